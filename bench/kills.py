@@ -11,8 +11,8 @@ import tempfile
 from itertools import count
 from random import Random
 
-from tests.faults.players import WitnessedMatch
 from tests.harness import ServerProcess, eventually
+from tests.journeys.faults.players import WitnessedMatch
 
 CUTS_A_KILL = 5
 EARLY_KILLS = 0.2  # the share that strike while the players are still coming back

@@ -9,7 +9,7 @@ from random import Random
 
 from tqdm import tqdm
 
-from protocol.cli import Parser, one_line_errors
+from server.command_line import Parser, one_line_errors
 from server.games.flip.rules import legal_moves, outcome, roll, step
 from server.games.flip.table import Move, Play, Table
 from server.lab.bots import LEVELS, choose_move, needs_solver

@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
-from protocol.cli import CommandError, Parser, one_line_errors
+from protocol.errors import CommandError
+from server.command_line import Parser, one_line_errors
 from server.games.flip.notation import write_position
 from server.games.flip.rules import roll
 from server.games.flip.table import Table

@@ -16,9 +16,8 @@ from client.net.conversation import Conversation
 from client.net.dial import dial, tls_context
 from client.net.events import Answered, Event, Fatal, Online
 from client.net.link import Link
-from protocol.cli import CommandError
 from protocol.codec import describe
-from protocol.errors import Code
+from protocol.errors import Code, CommandError
 from protocol.flip import FlipGame, FlipOptions, ListedMove, ReadyMove
 from protocol.replies import Error
 from protocol.requests import Claim, Create, Join, Leave, QuickMatch, Request

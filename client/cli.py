@@ -24,7 +24,7 @@ def _run() -> int:
 
 def main() -> None:
     try:
-        from protocol.cli import one_line_errors
+        from server.command_line import one_line_errors
 
         with one_line_errors("flip-client"):
             status = _run()

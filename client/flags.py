@@ -8,7 +8,7 @@ from pathlib import Path
 from client.launch import Launch
 from client.net.address import parse_address
 from client.net.names import read_name
-from protocol.cli import Parser
+from server.command_line import Parser
 
 _LONGEST_PAUSE = 60
 _LONGEST_PASSWORD = 256

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from tests.web.browser import chromium, press, say, sees
-from tests.web.stage import Stage, Tabs
+from tests.journeys.browser.browser import chromium, press, say, sees
+from tests.journeys.browser.stage import Stage, Tabs
 
 HEIGHT = 660
 MARGIN = 20

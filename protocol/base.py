@@ -23,6 +23,7 @@ def other_than(known: list[str]) -> Any:
 Face = Annotated[int, Field(ge=1, le=6)]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Seconds = Annotated[float, Field(ge=0, le=1e9)]
+RequestId = int | Annotated[str, Field(max_length=64)]
 BotLevel = Literal["easy", "medium", "hard", "perfect"]
 
 # A client trusts no server, so all text from one is cleaned as it is parsed.

@@ -41,3 +41,7 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+
+class CommandError(Exception):
+    """What a person asked of a program cannot be done. The message says why, in one line."""

@@ -95,6 +95,14 @@ class HeldDie(Lenient):
 Hand = Annotated[list[HeldDie], Field(max_length=_MOST_ON_TABLE)]
 
 
+class ChangeFor(Lenient):
+    """The change that a die lets its owner take when it is played."""
+
+    face: Face
+    takeable: Faces = Field(description="The dice in the middle that can be part of that change.")
+    most: Faces = Field(description="The change with the highest total, and of those the most dice.")
+
+
 class FlipGame(Lenient):
     """Every pair is indexed by seat."""
 
@@ -109,6 +117,11 @@ class FlipGame(Lenient):
     played: Face | None = Field(description="In `change`, the die that the change must total less than.")
     winner: Side | None = Field(description="Of the game in `game_over`, of the match in `match_over`.")
     legal: list[ListedMove] = Field(max_length=256)
+    change: list[ChangeFor] = Field(
+        default_factory=list,
+        max_length=6,
+        description="In `turn`, for each face that can be played; in `change`, for the one that was.",
+    )
     last: LastMove | None = Field(description="The last flip, play or take of this game.")
     points: Count | None = Field(
         default=None, description="What the game on show scored, if it was played out."

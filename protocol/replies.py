@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from protocol.base import Count, Lenient, Sentence, Word
+from protocol.base import Count, Lenient, RequestId, Sentence, Word
 from protocol.flip import Side
 from protocol.games import GameGuide
 from protocol.state import ResolvedOptions, State, Status
@@ -28,6 +28,14 @@ class Welcome(Lenient):
         description="For invitations, best first. Empty if the server knows none better than you dialled.",
     )
     web: bool = Field(default=False, description="Whether ADDRESS#CODE opens a room in a browser.")
+    features: list[Word] = Field(default_factory=list, description="The additions that this server knows.")
+
+
+class Done(Lenient):
+    """Ends a request that had an `id`. All that it brought about for the sender has come before."""
+
+    type: Literal["done"] = "done"
+    id: RequestId
 
 
 class Error(Lenient):
@@ -40,6 +48,7 @@ class Error(Lenient):
         default=None, description="The type of the refused request, where there is one."
     )
     room: Word | None = None
+    id: RequestId | None = Field(default=None, description="That of the refused request, if it had one.")
 
 
 class ChatLine(Lenient):
@@ -150,6 +159,7 @@ class History(Paged):
 
 KnownReply = (
     Welcome
+    | Done
     | State
     | Error
     | Chat

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from protocol import limits
-from protocol.base import BotLevel, Count, Strict
+from protocol.base import BotLevel, Count, RequestId, Strict
 from protocol.games import OPTIONS, Kind, Move, Options
 from protocol.text import clean, is_visible
 
@@ -25,7 +25,13 @@ Page = Annotated[int, Field(ge=1, le=1_000_000)]
 PlayerId = Annotated[str, Field(max_length=64)]
 
 
-class Hello(Strict):
+class Identified(Strict):
+    id: RequestId | None = Field(
+        default=None, description="If given, the request ends in exactly one `done` or `error` with this id."
+    )
+
+
+class Hello(Identified):
     """The first message. Answered by `welcome`, then a `state` for each of its `rooms`."""
 
     type: Literal["hello"] = "hello"
@@ -35,7 +41,7 @@ class Hello(Strict):
     password: Secret | None = Field(default=None, repr=False, description="If the host requires one.")
 
 
-class _ForGame(Strict):
+class _ForGame(Identified):
     """A request whose `options` are those of its `game`."""
 
     @field_validator("options", mode="before", check_fields=False)
@@ -65,7 +71,7 @@ class Create(_ForGame):
     options: Options | None = None
 
 
-class RoomRequest(Strict):
+class RoomRequest(Identified):
     room: str = Field(max_length=64, description="A room's code, in either letter case.")
 
 
@@ -139,7 +145,7 @@ class GetGuide(RoomRequest):
     type: Literal["get_guide"] = "get_guide"
 
 
-class GetLobby(Strict):
+class GetLobby(Identified):
     """Answered by `lobby`."""
 
     type: Literal["get_lobby"] = "get_lobby"
@@ -149,21 +155,21 @@ class GetLobby(Strict):
     )
 
 
-class GetLeaderboard(Strict):
+class GetLeaderboard(Identified):
     """Answered by `leaderboard`."""
 
     type: Literal["get_leaderboard"] = "get_leaderboard"
     page: Page = 1
 
 
-class GetRecord(Strict):
+class GetRecord(Identified):
     """Answered by `record`."""
 
     type: Literal["get_record"] = "get_record"
     player: PlayerId | None = Field(default=None, description="A public id; your own if left out.")
 
 
-class GetHistory(Strict):
+class GetHistory(Identified):
     """Your finished matches, newest first. Answered by `history`."""
 
     type: Literal["get_history"] = "get_history"

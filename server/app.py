@@ -10,7 +10,7 @@ from random import Random, SystemRandom
 
 from prometheus_client import start_http_server
 
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.replies import Address
 from server.hub.hub import Hub
 from server.hub.services import ServiceClock, Services

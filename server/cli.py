@@ -8,7 +8,8 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from protocol.cli import CommandError, one_line_errors
+from protocol.errors import CommandError
+from server.command_line import one_line_errors
 
 if TYPE_CHECKING:
     from server.settings import Settings

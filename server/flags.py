@@ -8,7 +8,7 @@ from dataclasses import fields
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 
-from protocol.cli import Parser
+from server.command_line import Parser
 from server.net.gate import site_of
 from server.settings import Settings, default_store
 

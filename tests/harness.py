@@ -13,6 +13,8 @@ from pathlib import Path
 from websockets.asyncio.client import connect
 
 PATIENCE = 30
+ROOT = Path(__file__).resolve().parents[1]
+RELEASED = ROOT / "tests" / "released" / "data"
 
 
 def command(name):

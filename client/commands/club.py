@@ -6,7 +6,7 @@ from client.session.core import Session
 from client.state.model import Model
 from client.state.room import tag
 from client.views import pages
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.replies import History, Leaderboard, Record
 from protocol.requests import GetHistory, GetLeaderboard, GetRecord
 

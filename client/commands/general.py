@@ -9,7 +9,7 @@ from client.session import lobby, places
 from client.session.core import Session
 from client.state.model import Model, Question, Row, Sheet
 from client.views import pages, room_words
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.requests import Resign
 from protocol.state import State
 

@@ -8,7 +8,7 @@ from client.session import here, lobby, places
 from client.session.core import Session
 from client.state.model import Model, Row, Sheet
 from client.views.room import BOT_LEVELS, wants_opponent
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.requests import AddBot, Join, Watch
 from protocol.state import State
 

@@ -7,7 +7,7 @@ from client.session.core import Session
 from client.state.model import Model, QrCode
 from client.views import pages, room_words
 from client.views import room as room_view
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.limits import MOST_CHAT_CHARACTERS
 from protocol.replies import Chat, Left
 from protocol.requests import Claim, Leave, Rematch, Resign, Say

@@ -8,7 +8,7 @@ from client.commands.base import Command, Need, always
 from client.games import game_in
 from client.session.core import Session
 from client.state.model import Model, Sheet, Study
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.flip import FlipGame
 from protocol.replies import Transcript
 from protocol.requests import GetTranscript

@@ -9,7 +9,7 @@ from client.commands.base import Command, always
 from client.games import DEFAULT_KIND, GAMES
 from client.session.core import Session
 from client.state.model import Model, Row, Sheet
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 
 _USAGE_WIDTH = 22
 

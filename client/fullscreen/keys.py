@@ -10,7 +10,7 @@ from client.commands import table
 from client.fullscreen.surface import Surface
 from client.session.runner import Runner
 from client.state.selection import ON_BAR, Selection
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _PAGES = {"pageup": -10, "pagedown": 10}

@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from client.games import DEFAULT_KIND, GAMES, unknown_game
 from client.games.base import Game
-from protocol.cli import CommandError
 from protocol.codec import describe
+from protocol.errors import CommandError
 from protocol.games import OPTIONS
 from protocol.requests import Create, QuickMatch
 from protocol.state import State

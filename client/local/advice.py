@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 
 
 class NoAdvice(CommandError):

@@ -9,7 +9,7 @@ from random import Random
 from client.local.private import enter, private_server
 from client.net.events import Answered, Fatal
 from client.net.link import Link
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.flip import FlipOptions
 from protocol.replies import Error, KnownReply, Left
 from protocol.requests import Create, Join, Request

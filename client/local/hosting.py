@@ -8,7 +8,7 @@ from client.net.address import Address
 from client.net.link import Link
 from client.net.names import login_name
 from client.net.remote import open_remote
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.limits import DEFAULT_PORT
 from server.app import running_server
 from server.settings import Settings

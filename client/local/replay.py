@@ -7,7 +7,7 @@ from pathlib import Path
 from client.games.flip.words import turned
 from client.local.snapshots import game_of
 from client.views.text import count
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.flip import FlipGame
 from protocol.limits import MOST_DICE, MOST_NAME_CHARACTERS
 from protocol.state import Seat, State

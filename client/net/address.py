@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlsplit
 
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.limits import DEFAULT_PORT
 from protocol.room_codes import normal_code
 

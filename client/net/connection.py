@@ -13,8 +13,8 @@ from client.net.conversation import Conversation, Dropped
 from client.net.dial import Unreachable
 from client.net.events import Fatal, Offline, Online
 from client.net.link import Link
-from protocol.cli import CommandError
 from protocol.codec import describe, encode_request
+from protocol.errors import CommandError
 from protocol.requests import Hello, Request
 from protocol.version import PROTOCOL_VERSION
 

@@ -12,7 +12,7 @@ from websockets.exceptions import InvalidProxy, InvalidStatus, ProxyError, WebSo
 from websockets.http11 import Response
 
 from client.net.address import Address
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.text import clean
 
 MOST_REPLY_BYTES = 1024 * 1024

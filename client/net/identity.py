@@ -16,7 +16,7 @@ from client.net.address import LONGEST_CODE, Address, parse_address
 from client.net.names import login_name, read_name
 from client.net.private_files import UnusableFile, read_private, write_private
 from protocol.base import Lenient, Word
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 
 _MOST_RECENT_SERVERS = 9
 

@@ -11,7 +11,7 @@ from client.net.address import Address, parse_address
 from client.net.identity import Identity, claimed_slot, identity_folder, lock_on, saved_identities
 from client.net.private_files import UnusableFile, read_private, write_private
 from protocol.base import Lenient
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 
 
 class _Export(Lenient):

@@ -24,7 +24,7 @@ from client.state.model import Line, Model, QrCode, Question, Sheet, Tone
 from client.state.room import Room
 from client.state.selection import Selection
 from client.terminal import Ending
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.replies import ChatLine, Error, KnownReply
 from protocol.requests import QuickMatch, Request
 from protocol.state import State

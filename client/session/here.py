@@ -9,7 +9,7 @@ from client.session import reactions
 from client.session.core import Session
 from client.session.places import create, greet, resume
 from client.state.model import Study
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.flip import FlipOptions
 from protocol.limits import DEFAULT_PORT
 

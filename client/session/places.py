@@ -13,7 +13,7 @@ from client.state.room import Room
 from client.terminal import Ending
 from client.views import pages
 from client.views import room as room_view
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.replies import Left
 from protocol.requests import Join, Leave, Watch
 from protocol.room_codes import normal_code

@@ -13,7 +13,7 @@ from client.session.core import Session
 from client.state.model import Outage, Server
 from client.state.room import Room, tag
 from client.views import room_words
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.replies import Chat, ChatLine, Guide, Left, Lobby, RecentChat, Welcome
 from protocol.requests import Create, GetGuide, GetLobby, Join, Leave, QuickMatch, Request, Watch
 from protocol.state import State

@@ -17,8 +17,8 @@ from client.state.model import Sheet
 from client.state.room import Room
 from client.terminal import Ending
 from client.views import room_words
-from protocol.cli import CommandError
 from protocol.codec import describe
+from protocol.errors import CommandError
 from protocol.text import clean
 
 _TICK = 0.25

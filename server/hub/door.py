@@ -91,6 +91,7 @@ class Door:
             finished=finished,
             addresses=session.invitations,
             web=self._settings.web,
+            features=["ids"],
         )
         session.reply(welcome)
         await self._return_to(session, codes)

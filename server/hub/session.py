@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from protocol.codec import decode_request, encode
 from protocol.errors import Code, Refusal
-from protocol.replies import Address, Error
+from protocol.replies import Address, Done, Error
 from protocol.requests import Hello, Request
 from protocol.room_codes import normal_code
 from server.hub import limits
@@ -101,6 +101,8 @@ class Session:
                     if not self.player and not isinstance(request, Hello):
                         raise Refusal(Code.HELLO_FIRST, "Say hello first.")
                     await HANDLERS[request.type](self, request)
+                    if request.id is not None:
+                        self.reply(Done(id=request.id))
                 except Refusal as refusal:
                     self.refuse(refusal, request)
                 except Exception as error:
@@ -129,7 +131,15 @@ class Session:
     def _send_error(self, refusal: Refusal, request: Request | None = None) -> None:
         self.hub.services.metrics.refusals.labels(refusal.code).inc()
         kind = request.type if request else None
-        self.reply(Error(code=refusal.code, message=refusal.message, request=kind, room=_room_of(request)))
+        self.reply(
+            Error(
+                code=refusal.code,
+                message=refusal.message,
+                request=kind,
+                room=_room_of(request),
+                id=request.id if request else None,
+            )
+        )
 
     @property
     def key(self) -> str:

@@ -7,7 +7,7 @@ import ssl
 import sys
 from contextlib import suppress
 
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from server.settings import Settings
 
 WANTED_FILES = 65_536

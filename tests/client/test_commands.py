@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 
@@ -7,12 +6,13 @@ from client.commands import table
 from client.flags import build_parser
 from client.games.flip import commands as flip
 from client.games.options import read_wish
-from protocol.cli import CommandError
 from protocol.codec import encode_request
+from protocol.errors import CommandError
 from tests.client.tables import flip_state, model_of
+from tests.harness import ROOT
 
 READERS = {"flip": flip.read_flip, "play": flip.read_play, "take": flip.read_take}
-MANUAL = Path(__file__).parents[2] / "docs" / "playing.md"
+MANUAL = ROOT / "docs" / "playing.md"
 
 
 def read(line):

@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 from websockets.asyncio.server import serve as serve_sockets
 
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.state import State
 from tests.client.conftest import Rolls
+from tests.client.net.support import Line, fake_server, greet, greet_and_listen
 from tests.client.tables import flip_state
-from tests.harness import Wire, eventually, start_match
-from tests.link.support import Line, fake_server, greet, greet_and_listen
+from tests.harness import RELEASED, Wire, eventually, start_match
 
-TRANSCRIPT = Path(__file__).parents[1] / "flip" / "data" / "version-1.txt"
+TRANSCRIPT = RELEASED / "version-1.txt"
 
 
 async def win_a_game(north, south):

@@ -1,6 +1,5 @@
 import re
 import runpy
-from pathlib import Path
 
 import pytest
 import segno
@@ -13,6 +12,7 @@ from client.views.canvas import Look
 from client.views.text import width_of, wrap
 from protocol.replies import Lobby
 from tests.client.tables import SEATS, draw, flip_state, model_of
+from tests.harness import ROOT
 
 LOOKS = [{}, {"colour": False}, {"unicode": False}]
 TAKES = [{"kind": "take", "faces": faces} for faces in ([], [1], [2], [3], [1, 2])]
@@ -178,7 +178,7 @@ def test_wrapping_keeps_every_letter_within_the_width(text, width):
 
 
 def test_the_picture_in_the_readme_is_the_table_as_it_is_now():
-    docs = Path(__file__).parents[2] / "docs"
+    docs = ROOT / "docs"
     script = runpy.run_path(str(docs / "make_picture.py"))
     drawn = script["svg"](script["scene"]())
     assert drawn == (docs / "table.svg").read_text(encoding="utf-8"), "run python docs/make_picture.py"

@@ -14,12 +14,12 @@ import ifaddr
 import pytest
 from websockets.asyncio.client import connect
 
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from server.banner import banner
 from server.flags import read_flags
 from server.net import addresses, sockets
 from server.settings import Settings
-from tests.harness import Wire, isolated_env, start_match
+from tests.harness import ROOT, Wire, isolated_env, start_match
 from tests.server.support import close_code, running
 
 EXAMPLES = {
@@ -104,7 +104,7 @@ def test_an_empty_password_is_refused_rather_than_leaving_the_server_open(capsys
 def test_the_hosting_page_lists_every_flag(capsys):
     with pytest.raises(SystemExit, match="0"):
         settings_from("--help")
-    page = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
     flags = set(re.findall(r"^  (--[a-z-]+)", capsys.readouterr().out, re.MULTILINE))
     assert len(flags) > len(EXAMPLES)
     assert [flag for flag in flags if f"`{flag}" not in page] == []

@@ -15,7 +15,7 @@ from client.games.casino.table import CHIP, Table
 from client.state.model import Model, Row, Sheet
 from protocol.bet_names import read_amount
 from protocol.casino import RebuyMove, RemoveMove, RepeatMove, TableGame
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.flip import ReadyMove
 from protocol.replies import Guide
 from protocol.requests import GetGuide

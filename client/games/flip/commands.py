@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from client.commands.base import Command, at_table
 from client.games.flip.words import awaits_us
 from client.state.model import Model
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from protocol.flip import FlipGame, ListedMove
 from protocol.limits import MOST_DICE
 

@@ -103,6 +103,7 @@ class LiveFlip(Game[Match]):
             "played": table.played if under_way else None,
             "winner": state.winner,
             "legal": legal,
+            "change": _change(table) if under_way else (),
             "last": state.last,
             "points": state.points,
             "ready": state.ready,
@@ -113,6 +114,23 @@ class LiveFlip(Game[Match]):
 @lru_cache(4096)
 def _encoded(hand: Dice) -> msgspec.Raw:
     return msgspec.Raw(msgspec.json.encode([*hand]))
+
+
+def _change(table: Table) -> list[msgspec.Raw]:
+    offers = _offers(table.middle)
+    return [
+        offers[face] for face in ([table.played] if table.played else dict.fromkeys(table.other.dice.faces()))
+    ]
+
+
+@lru_cache(4096)
+def _offers(middle: Dice) -> dict[int, msgspec.Raw]:
+    offers = {}
+    for face in range(1, 7):
+        most = max((take.faces for take in rules.takes_for(middle, face)), key=lambda it: (sum(it), len(it)))
+        takeable = [die for die in middle.faces() if die < face]
+        offers[face] = msgspec.Raw(msgspec.json.encode({"face": face, "takeable": takeable, "most": most}))
+    return offers
 
 
 def _from_wire(move: WireMove, table: Table) -> Move:

@@ -45,10 +45,15 @@ def is_change_due(middle: Dice, played: int) -> bool:
     return 0 < middle.lowest_face() < played
 
 
+def takes_for(middle: Dice, played: int) -> tuple[Take, ...]:
+    """Every distinct change for that die, none included."""
+    return _takes(tuple([face for face in middle.faces() if face < played]), played)
+
+
 def legal_moves(table: Table) -> tuple[Move, ...]:
     """Every distinct move, as equal dice give one."""
     if (played := table.played) is not None:
-        return _takes(tuple([face for face in table.middle.faces() if face < played]), played)
+        return takes_for(table.middle, played)
     hand, other_hand = table.players[table.to_act].dice, table.players[1 - table.to_act].dice
     return _flips(hand) + _plays(other_hand) if hand.count() else ()
 
@@ -70,7 +75,7 @@ def _the_one(move: Move) -> Move:
 
 
 @lru_cache(_HANDS_REMEMBERED)
-def _takes(small: tuple[int, ...], played: int) -> tuple[Move, ...]:
+def _takes(small: tuple[int, ...], played: int) -> tuple[Take, ...]:
     choices = (faces for size in range(played) for faces in combinations(small, size) if sum(faces) < played)
     return tuple(map(Take, dict.fromkeys(choices)))
 

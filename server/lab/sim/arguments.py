@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from protocol.bet_names import read_amount
-from protocol.cli import Parser
+from server.command_line import Parser
 from server.games.casino.limits import DEFAULT_MAXIMUM, DEFAULT_MINIMUM
 from server.games.craps.rules import read_multiples
 from server.lab.sim import roster

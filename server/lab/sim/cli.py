@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from protocol.cli import one_line_errors
+from server.command_line import one_line_errors
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from server.lab.sim import arguments, export, odds, replay, runs
 from server.lab.sim.plan import Plan
 from server.lab.sim.report import report

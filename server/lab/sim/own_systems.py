@@ -8,7 +8,7 @@ from inspect import isabstract
 from pathlib import Path
 from types import ModuleType
 
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from server.games.casino.bets import InvalidBet
 from server.lab.sim.model.bets import Bet
 from server.lab.sim.model.player import Player

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from protocol.bet_names import read_bet
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from server.games.casino.bets import InvalidBet, Spot
 from server.games.craps.layout import ODDS_BEHIND
 from server.lab.sim import own_systems

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from server.games.casino.money import Money, to_money
 from server.lab.sim import own_systems, roster
 from server.lab.sim.model.simulator import Simulator

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from protocol.bet_names import read_bet, read_number, read_wager
-from protocol.cli import CommandError
+from protocol.errors import CommandError
 from server.games.casino.bets import InvalidBet, Spot
 
 SCRIPT_VERSION = 1

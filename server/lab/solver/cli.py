@@ -6,7 +6,8 @@ import json
 import sys
 import textwrap
 
-from protocol.cli import CommandError, Parser, one_line_errors
+from protocol.errors import CommandError
+from server.command_line import Parser, one_line_errors
 from server.games.flip.notation import NotationError, read_position, write_position
 from server.games.flip.table import Table
 from server.lab.solver.search import collect_garbage_seldom

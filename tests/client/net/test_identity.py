@@ -1,0 +1,177 @@
+import os
+import shutil
+import sys
+
+import pytest
+
+from client.net.address import parse_address
+from client.net.events import Notice
+from client.net.identity import claimed_slot, recent_servers
+from client.net.identity_chores import export_identity, import_identity, rename_identity
+from client.net.remote import open_remote
+from protocol.errors import CommandError
+from tests.client.net.support import at, fake_server, greet_and_listen, until
+from tests.harness import RELEASED
+
+DATA = RELEASED
+CLUB = parse_address("https://flip.example/club")
+
+
+def visit(name, token, room=None, address=CLUB):
+    with claimed_slot(address, name) as slot:
+        slot.save(token, room)
+
+
+def token_for(name, address=CLUB):
+    with claimed_slot(address, name) as slot:
+        return slot.identity and slot.identity.token
+
+
+def visit_together(one, another):
+    with claimed_slot(CLUB, one[0]) as slot:
+        visit(*another)
+        slot.save(*one[1:])
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "http://flip.example:443/club",
+        "https://flip.example",
+        "https://flip.example:8/club",
+        "wss://other/club",
+    ],
+)
+def test_a_token_is_for_one_scheme_host_port_and_path(other):
+    visit("ann", "secret")
+    assert token_for("ann", parse_address("wss://FLIP.example:443/club/#ROOM")) == "secret"
+    assert token_for("ann", parse_address(other)) is None
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
+def test_only_the_owner_can_read_a_token(folder, tmp_path):
+    visit("ann", "secret")
+    export_identity(tmp_path / "carried")
+    assert {path.stat().st_mode & 0o777 for path in [*folder.iterdir(), tmp_path / "carried"]} == {0o600}
+
+
+def test_two_clients_with_the_same_flags_are_two_players_and_both_come_back():
+    visit_together(("ann", "one", "R"), ("ann", "two", "R"))
+    with claimed_slot(CLUB, "ann") as slot:
+        assert {slot.identity.token, token_for("ann")} == {"one", "two"}
+
+
+def test_the_name_picks_the_identity():
+    visit_together(("ann", "one", "R"), ("bob", "two", None))
+    assert (token_for("bob"), token_for("ann")) == ("two", "one")
+
+
+def test_a_new_name_is_a_new_player_and_never_takes_anothers_seat():
+    visit("ann", "one", "R")
+    assert (token_for("bob"), token_for("ANN")) == (None, "one")
+
+
+def test_with_no_name_any_identity_will_do_and_keeps_its_own(monkeypatch):
+    monkeypatch.setenv("LOGNAME", "login")
+    import_identity(DATA / "export-1.json")
+    with claimed_slot(CLUB, None) as imported, claimed_slot(CLUB, None) as second:
+        assert (imported.name, imported.identity.token) == ("Zoë", "not-a-real-token")
+        assert (second.name, second.identity) == ("login", None)
+        second.save("own", None)
+    assert token_for(None) == "own"
+
+
+def test_renaming_keeps_the_token_and_the_seat():
+    visit("ann", "one", "R")
+    visit("ann", "far", address=parse_address("elsewhere"))
+    assert rename_identity(None, "Anna", CLUB) == "Renamed ann on https://flip.example/club to Anna."
+    with claimed_slot(CLUB, "Anna") as slot:
+        assert (slot.identity.token, slot.identity.room) == ("one", "R")
+    assert (token_for("ann"), token_for("ann", parse_address("elsewhere"))) == (None, "far")
+
+
+@pytest.mark.parametrize(("old", "cause"), [(None, "whom"), ("cat", "no identity called"), ("bob", "in use")])
+def test_renaming_needs_one_idle_identity(old, cause):
+    visit("ann", "one")
+    visit("bob", "two")
+    with claimed_slot(CLUB, "bob"), pytest.raises(CommandError, match=cause):
+        rename_identity(old, "new", None)
+    assert token_for("new") is None
+
+
+def test_a_match_under_way_comes_before_the_identity_used_last():
+    visit_together(("ann", "idle", None), ("ann", "seated", "R"))
+    assert token_for("ann") == "seated"
+
+
+def test_an_identity_of_version_1_is_still_read(folder):
+    folder.mkdir(parents=True)
+    shutil.copy(DATA / "identity-1.json", folder / "31dd4a03026be99f-1.json")
+    with claimed_slot(CLUB, "Zoë") as slot:
+        assert (slot.identity.token, slot.identity.room, slot.notices) == ("not-a-real-token", "K7QM2XRF", [])
+
+
+def test_an_export_of_version_1_is_imported_once_and_replaces_nothing():
+    visit("ann", "mine")
+    said = import_identity(DATA / "export-1.json")
+    assert said.startswith("Imported Zoë on https://flip.example/club. You had an identity there already")
+    assert "already here" in import_identity(DATA / "export-1.json")
+    assert (token_for("Zoë"), token_for("ann")) == ("not-a-real-token", "mine")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "damaged"),
+        ("[1]", "damaged"),
+        ("[" * 9999, "damaged"),
+        ('{"version": 1}', "damaged"),
+        ('{"version": 2}', "newer"),
+    ],
+    ids=["empty", "list", "deep", "incomplete", "newer"],
+)
+def test_an_unusable_file_is_mentioned_and_left_alone(folder, text, cause):
+    visit("ann", "old")
+    (path,) = folder.glob("*.json")
+    path.write_text(text)
+    with claimed_slot(CLUB, "ann") as slot:
+        slot.save("new", None)
+    assert [cause in notice for notice in slot.notices] == [True]
+    assert (path.read_text(), token_for("ann")) == (text, "new")
+    with pytest.raises(CommandError, match=cause):
+        import_identity(path)
+
+
+def test_a_failed_write_keeps_the_old_file(folder, monkeypatch):
+    def disk_full(_):
+        raise OSError(28, "No space left on device")
+
+    visit("ann", "old")
+    monkeypatch.setattr(os, "fsync", disk_full)
+    with claimed_slot(CLUB, "ann") as slot:
+        slot.save("new", None)
+    assert "No space left" in slot.notices[0]
+    assert token_for("ann") == "old"
+    assert not list(folder.glob(".*"))
+
+
+async def test_with_nowhere_to_save_one_can_still_play(folder):
+    folder.parent.mkdir(parents=True)
+    folder.write_text("a file in the way")
+    async with fake_server(greet_and_listen) as port, open_remote(at(port), "ann") as link:
+        assert "Cannot save your identity" in (await until(link, Notice)).text
+    assert recent_servers() == []
+
+
+def test_recent_servers_come_newest_first():
+    for host in ("one", "two", "three", "two"):
+        visit("ann", "secret", address=parse_address(host))
+    assert [address.label for address in recent_servers()] == ["two", "three", "one"]
+
+
+def test_an_export_overwrites_nothing_and_needs_something_to_export(tmp_path):
+    with pytest.raises(CommandError, match="no identity"):
+        export_identity(tmp_path / "carried")
+    visit("ann", "secret")
+    with pytest.raises(CommandError, match="already exists"):
+        export_identity(tmp_path)

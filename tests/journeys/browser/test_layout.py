@@ -1,0 +1,53 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.journeys.browser.browser import button, press, sees
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+OUT_OF_SIGHT = """elements => elements.filter((element) => {
+  const { x, width, top, bottom } = element.getBoundingClientRect();
+  return [top + 2, bottom - 2].some((y) => !element.contains(document.elementFromPoint(x + width / 2, y)));
+}).map((element) => element.ariaLabel ?? element.textContent)"""
+LINES_TAKEN_BY = """(element, words) => {
+  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (!texts.nextNode().data.includes(words));
+  const [range, start] = [new Range(), texts.currentNode.data.indexOf(words)];
+  range.setStart(texts.currentNode, start);
+  range.setEnd(texts.currentNode, start + words.length);
+  return range.getClientRects().length;
+}"""
+
+
+async def test_nine_dice_each_are_in_sight_on_a_phone_upright_and_sideways(stage):
+    await stage.serve(hands=("111222333", "444555666"))
+    page, _ = await stage.match(dice=9, clock=600)
+    await expect(page.locator(".die")).to_have_count(18)
+
+    for width, height in [(360, 640), (640, 360), (844, 340)]:
+        await page.set_viewport_size({"width": width, "height": height})
+        assert await page.locator(".die, .clock, h1").evaluate_all(OUT_OF_SIGHT) == [], width
+
+
+async def test_a_very_wide_name_cannot_make_the_prompt_cover_the_dice(stage):
+    await stage.serve()
+    page, _ = await stage.match(against="W" * 32)
+
+    # Stands in for letters as wide as U+FDFD, which not every machine has a font for.
+    await page.locator(".last").evaluate("line => line.style.letterSpacing = '6em'")
+
+    assert await page.locator(".die").evaluate_all(OUT_OF_SIGHT) == []
+
+
+async def test_a_phone_shows_the_way_out_of_the_rules_and_a_command_with_its_flag_whole(stage):
+    await stage.serve(public_url="https://dice.example.org:8765/")
+    page = await stage.visit()
+    await press(page, "Rules")
+    await expect(page.get_by_role("heading", name="How to play")).to_be_in_viewport()
+    await expect(button(page, "Got it")).to_be_in_viewport(ratio=1)
+    await press(page, "Got it")
+
+    await page.get_by_role("button", name="Quick match").click()
+
+    await sees(page, "Waiting for a player")
+    assert await page.locator("code").evaluate(LINES_TAKEN_BY, f"--join {page.url[-8:]}") == 1

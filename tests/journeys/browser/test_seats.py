@@ -1,0 +1,171 @@
+import asyncio
+
+import pytest
+from playwright.async_api import expect
+
+from tests.harness import ServerProcess
+from tests.journeys.browser.browser import button, holds, press, sees
+from tests.journeys.browser.proxy import Proxy
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+BLOCK_STORAGE = """
+for (const name of ["localStorage", "sessionStorage", "BroadcastChannel"])
+  Object.defineProperty(window, name, { get() { throw new DOMException("Blocked", "SecurityError"); } });
+"""
+
+
+async def match_through_a_proxy(stage, page=None):
+    proxy = await stage.keep(Proxy({"/": (await stage.serve()).port}))
+    page, grace = await stage.match(page=page, url=stage.new_url(proxy.port))
+    return page, grace, proxy
+
+
+async def test_a_reload_and_a_closed_tab_keep_the_seat(stage):
+    await stage.serve()
+    page, _ = await stage.match()
+    await page.reload()
+    await sees(page, "Your turn")
+
+    await page.close()
+    page = await stage.visit(name=None, url=page.url.split("#")[0])
+
+    await press(page, "Play 5")
+    await holds(page, "The middle", "5")
+
+
+async def test_quick_match_pairs_you_with_one_who_began_to_wait_while_you_were_away(stage):
+    await stage.serve()
+    page = await stage.visit()
+    await page.get_by_role("button", name="Quick match").click()
+    await sees(page, "Waiting for a player")
+    link = page.url
+    grace = await stage.opponent()
+    await grace.wire.send(type="get_lobby", follow=True)
+    await page.goto("about:blank")
+    await grace.wire.until("lobby", lambda lobby: not lobby["rooms"])
+    assert (await grace.wire.ask(type="quick_match"))["status"] == "waiting"
+
+    await page.goto(link)
+
+    await sees(page, "Grace’s turn")
+
+
+async def test_a_reload_keeps_the_seat_where_storage_is_blocked(stage):
+    await stage.serve()
+    page = await stage.own_tab()
+    await page.add_init_script(BLOCK_STORAGE)
+    await stage.match(page=page)
+
+    await page.reload()
+
+    await sees(page, "Your turn")
+
+
+async def test_damaged_storage_is_a_fresh_start(stage):
+    stored = '{"players": [null, {"token": 3}]}'
+    await stage.serve()
+    url = stage.new_url()
+    page = await stage.visit(name=None, url=f"{url}healthz")
+    await page.evaluate("stored => localStorage.setItem('flip:1:/', stored)", stored)
+
+    await stage.visit(page=page, url=url)
+
+    await expect(button(page, "Ada")).to_be_visible()
+    assert '"name":"Ada"' in await page.evaluate("localStorage.getItem('flip:1:/')")
+
+
+async def test_two_tabs_play_each_other_and_each_comes_back(stage):
+    await stage.serve()
+    first = await stage.visit()
+    await first.get_by_role("button", name="Quick match").click()
+    await sees(first, "Waiting for a player")
+    second = await stage.visit(name="Bea", url=first.url)
+    await press(first, "Play 6")
+
+    await asyncio.gather(first.reload(), second.reload())
+
+    await sees(first, "Bea’s turn")
+    await sees(second, "Your turn")
+
+
+async def test_a_tab_whose_seat_is_taken_over_does_not_fight_back(stage):
+    await stage.serve()
+    first, _ = await stage.match()
+    second = await stage.visit(url=first.url)
+
+    await press(second, "Play here instead")
+
+    await sees(first, "You are playing elsewhere")
+    sockets = []
+    first.on("websocket", lambda socket: sockets.append(socket))
+    await first.evaluate("dispatchEvent(new Event('online'))")
+    await press(second, "Play 5")
+    await sees(second, "Grace’s turn")
+    assert sockets == []
+    await press(first, "Play here instead")
+    await sees(first, "Grace’s turn")
+
+
+@pytest.mark.parametrize("lost", ["requests", "answers"])
+async def test_a_move_in_flight_lands_once(stage, lost):
+    page, grace, proxy = await match_through_a_proxy(stage)
+    tunnel = proxy.websockets[-1]
+    tunnel.losing.add(lost)
+    await press(page, "Flip 4 to 3")
+    await tunnel.lost_something.wait()
+    if lost == "requests":
+        tunnel.cut()
+    # With the answer lost, it is the page's turn again by the time that it repeats its move.
+    await grace.move(kind="flip", face=2)
+    await grace.wire.until("state", lambda state: state["seq"] > grace.answered)
+    tunnel.cut()
+
+    await holds(page, "Your dice", "locked 3", "Flip 4 to 3", "Flip 4 to 3", "Flip 4 to 3", "Flip 6 to 1")
+    await expect(page.get_by_role("status")).to_be_empty()
+
+
+async def test_a_socket_that_died_in_silence_is_noticed(stage):
+    page = await stage.own_tab()
+    await page.clock.install()
+    page, grace, proxy = await match_through_a_proxy(stage, page)
+    proxy.websockets[-1].losing |= {"requests", "answers"}
+    await grace.send("resign")
+
+    await page.clock.run_for(22_000)
+
+    await sees(page, "You win the match")
+
+
+async def test_a_match_goes_on_after_the_server_is_killed(stage, tmp_path):
+    with ServerProcess(tmp_path, "--seed", "1") as server:
+        stage.port = server.port
+        pages = [await stage.visit(name=name) for name in ("Ada", "Bea")]
+        for page in pages:
+            await page.get_by_role("button", name="Quick match").click()
+        for page in pages:
+            await expect(page.get_by_text("Game 1 is rolled.", exact=True)).to_be_visible()
+        first, second = pages if "Your turn" in await pages[0].title() else reversed(pages)
+        await first.locator(".near .die").first.click()
+        await sees(second, "Your turn")
+
+        server.kill()
+        await expect(second.get_by_role("status")).to_contain_text("You are offline")
+        await expect(second.locator(".felt").get_by_role("button", disabled=False)).to_have_count(0)
+        await asyncio.to_thread(server.start)
+
+        await second.get_by_role("button", name="Play locked").click()
+        await sees(first, "Your turn")
+        await expect(first.locator(".middle .die")).to_have_count(1)
+
+
+async def test_a_server_that_forgot_the_token_is_no_dead_end(stage):
+    proxy = await stage.keep(Proxy({"/": (await stage.serve()).port}))
+    page = await stage.visit(url=stage.new_url(proxy.port))
+    await expect(button(page, "Ada")).to_be_visible()
+
+    proxy.routes["/"] = (await stage.serve()).port
+    await page.reload()
+
+    await expect(page.get_by_role("status")).to_contain_text("no longer knows you")
+    await expect(button(page, "Ada")).to_be_visible()

@@ -1,0 +1,3 @@
+from tests.server.conftest import no_faults
+
+__all__ = ["no_faults"]

@@ -1,0 +1,104 @@
+"""Makes a database of the present format, and a list of what is in it, for later releases to open.
+
+    python -m tests.released.make_store
+
+Run it once for each new format. The files of a format that has been released are never made again.
+"""
+
+import asyncio
+import json
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+from server.games.catalog import GAMES
+from server.rooms.events import ROOM_EVENTS
+from server.store.schema import MIGRATIONS
+from tests.harness import RELEASED, Wire, start_match
+from tests.journeys.tables.support import REBUY, Loaded, bet, remove, seat_table
+from tests.server.support import READY, answer, moved, running, unread
+
+DATA = RELEASED
+
+
+async def flip_rooms(url):
+    north, south, state = await start_match(url, target=30)
+    await asyncio.gather(north.play_out(state), south.play_out(state))
+    finished = state["room"]
+    for wire, kind in ((south, "rematch"), (south, "leave"), (south, "join"), (north, "rematch")):
+        await answer(wire, type=kind, room=finished)
+    rematch = (await answer(south, type="rematch", room=finished))["rematch"]["room"]
+    await south.until("state", lambda it: it["room"] == rematch)
+
+    *pair, state = await start_match(url, target=12, dice=3, clock=10800, increment=5)
+    for _ in range(4):
+        state = await moved(pair[state["game"]["to_act"]], state, state["game"]["legal"][-1])
+    await answer(pair[0], type="chat", room=state["room"], text="Gute Nacht 🎲")
+
+    loner, host = await Wire.open(url, "Zoë"), await Wire.open(url, "山田")
+    bot = await loner.ask(type="create", game="flip", options={"bot": "easy", "dice": 2, "target": 3})
+    waiting = await host.ask(type="quick_match", options={"target": 3, "dice": 2})
+    return {
+        "finished": (finished, [north, south]),
+        "rematch": (rematch, [north, south]),
+        "clocked": (state["room"], pair),
+        "bot": (bot["room"], [loner]),
+        "waiting": (waiting["room"], [host]),
+    }
+
+
+async def roulette_room(url):
+    (player,) = await seat_table(url, "roulette", maximum=1000)
+    await player.do(bet("straight", 1000, "17"), READY, REBUY, bet("odd", 5), remove("odd"), bet("red", 10))
+    return player.state["room"], [player]
+
+
+async def craps_room(url):
+    shooter, player, visitor = await seat_table(url, "craps", players=3)
+    room = player.state["room"]
+    await visitor.leave()
+    await shooter.do(bet("pass", 5), READY)
+    await player.do(bet("pass", 10), READY)
+    await shooter.leave()
+    await shooter.ask(type="join", room=room)
+    await shooter.do(READY)
+    await player.do(bet("come", 5), bet("buy", 20, "10"), READY)
+    return room, [shooter, player]
+
+
+async def fill(folder):
+    results = Loaded("00", (2, 2), (3, 3))
+    results.randint = Random(1).randint
+    async with running(folder, results, bot_pause=60) as server:
+        rooms = await flip_rooms(server.url)
+        rooms |= {"roulette": await roulette_room(server.url), "craps": await craps_room(server.url)}
+        contents = {}
+        for name, (room, wires) in rooms.items():
+            await unread(wires[0])
+            state = await answer(wires[0], type="join", room=room)
+            contents[name] = {"tokens": [wire.token for wire in wires], "state": state}
+        board = await answer(wires[0], type="get_leaderboard")
+    return {"rooms": contents, "leaderboard": board["players"]}
+
+
+def check_every_event_is_in(database):
+    text = " ".join(entry for (entry,) in database.execute("SELECT entry FROM entries"))
+    kinds = {*ROOM_EVENTS, *(kind for game in GAMES.values() for kind in game.event_types)}
+    missing = [tag for kind in kinds if f'"{(tag := kind.__struct_config__.tag)}"' not in text]
+    assert not missing, f"make these happen too: {missing}"
+
+
+def main():
+    target = DATA / f"format-{len(MIGRATIONS)}.sqlite"
+    with tempfile.TemporaryDirectory() as folder:
+        contents = asyncio.run(fill(Path(folder)))
+        with closing(sqlite3.connect(Path(folder) / "flip.db")) as database:
+            check_every_event_is_in(database)
+            database.execute("VACUUM INTO ?", (str(target),))
+    target.with_suffix(".json").write_text(json.dumps(contents) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,99 @@
+"""Every release opens the databases of every format before it, and plays on. See make_store.py."""
+
+import asyncio
+import json
+import shutil
+from random import Random
+
+import pytest
+
+from server.games.flip.transcript import read_transcript
+from server.store.schema import MIGRATIONS
+from tests.harness import RELEASED, Wire
+from tests.server.support import READY, answer, moved
+
+DATA = RELEASED
+
+
+class OldStore:
+    def __init__(self, url, contents):
+        self.url, self.rooms, self.leaderboard = url, contents["rooms"], contents["leaderboard"]
+
+    async def enter(self, name):
+        """The players of a room, and its state as the last of them finds it."""
+        then = self.rooms[name]["state"]
+        wires = []
+        for token, seat in zip(self.rooms[name]["tokens"], then["seats"], strict=False):
+            wires.append(await Wire.open(self.url, seat["name"], token))
+            state = await answer(wires[-1], type="join", room=then["room"])
+        return wires, state
+
+
+@pytest.fixture(params=range(1, len(MIGRATIONS) + 1), ids="format {}".format)
+async def old(request, serve, tmp_path):
+    source = DATA / f"format-{request.param}.sqlite"
+    shutil.copy(source, tmp_path / "flip.db")
+    server = await serve(Random(0))
+    return OldStore(server.url, json.loads(source.with_suffix(".json").read_text(encoding="utf-8")))
+
+
+def trimmed(now, then):
+    """Without the fields that later releases have added."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        return {name: trimmed(now.get(name), value) for name, value in then.items()}
+    if isinstance(then, list) and isinstance(now, list) and len(now) == len(then):
+        return list(map(trimmed, now, then))
+    return now
+
+
+async def test_every_room_and_rating_stands_as_it_was_left(old):
+    for name, room in old.rooms.items():
+        # A watcher for each, as being watched wakes a bot, whose moves would arrive among the answers.
+        now = await (await Wire.open(old.url)).ask(type="watch", room=room["state"]["room"])
+        then = {key: room["state"][key] for key in ("seq", "status", "options", "rated", "tally", "game")}
+        assert trimmed(now, then) == then, name
+
+    board = (await (await Wire.open(old.url)).ask(type="get_leaderboard"))["players"]
+    assert trimmed(board, old.leaderboard) == old.leaderboard != []
+
+
+async def test_a_finished_match_is_in_the_history_and_replays(old):
+    (north, _), state = await old.enter("finished")
+
+    assert north.welcome["finished"] == [state["room"]]
+    assert north.welcome["rooms"] == [state["rematch"]["room"]]
+    lines = (await answer(north, type="get_transcript", room=state["room"]))["lines"]
+    assert read_transcript("\n".join(lines)).winner == state["game"]["winner"]
+
+
+async def test_a_match_on_the_clock_is_played_out_and_rated_with_its_chat_intact(old):
+    wires, state = await old.enter("clocked")
+    assert state["clock"]["left"] == pytest.approx(old.rooms["clocked"]["state"]["clock"]["left"], abs=60)
+    assert (await wires[1].next())["lines"][0]["text"] == "Gute Nacht 🎲"
+    await answer(wires[0], type="get_record")
+
+    end, _ = await asyncio.gather(*(wire.play_out(state) for wire in wires))
+
+    assert (await answer(wires[end["game"]["winner"]], type="get_record"))["wins"] == 1
+
+
+async def test_a_bot_plays_on(old):
+    (player,), state = await old.enter("bot")
+    assert (await player.play_out(state))["game"]["reason"] == "points"
+
+
+async def test_a_waiting_room_is_quick_matched_once_its_host_is_back(old):
+    _, state = await old.enter("waiting")
+    matched = await (await Wire.open(old.url)).ask(type="quick_match")
+    assert (matched["room"], matched["status"]) == (state["room"], "playing")
+
+
+@pytest.mark.parametrize("kind", ["roulette", "craps"])
+async def test_the_bets_on_a_table_are_played(old, kind):
+    wires, before = await old.enter(kind)
+    assert all(before["game"]["bets"][: len(wires)])
+
+    for wire in wires:
+        after = await moved(wire, before, READY)
+
+    assert after["game"]["round"] == before["game"]["round"] + 1

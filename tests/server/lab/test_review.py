@@ -1,0 +1,82 @@
+from random import Random
+
+import pytest
+
+from server.games.flip.notation import read_move, read_position
+from server.games.flip.rules import legal_moves, outcome, roll, step
+from server.games.flip.transcript import GameRecord
+from server.lab.review import MatchReview, review_game
+from server.lab.solver.values import SOLVER, Unsolvable
+from tests.server.lab import oracle
+
+
+def record(position, *moves):
+    return GameRecord(read_position(position), tuple(map(read_move, moves)))
+
+
+def random_game(seed):
+    rng, moves = Random(seed), []
+    table = opening = roll(2, rng)
+    while outcome(table) is None:
+        moves.append(rng.choice(legal_moves(table)))
+        table = step(table, moves[-1])
+    return GameRecord(opening, tuple(moves)), outcome(table)
+
+
+def test_a_review_names_the_move_that_lost_and_what_would_have_won():
+    review = review_game(record("2/5/-", "flip 2", "play 5"))
+
+    assert (review.values, review.winner, review.losing_move) == ((2, -5, -5), 1, 0)
+    assert str(review.moves[0].best) == "play 5"
+    assert (review.accuracy(0), review.accuracy(1)) == (0, 1)
+    assert (review.roll, review.play, review.result, review.roll_share) == (2, -7, -5, 2 / 9)
+
+
+def test_a_forced_move_is_no_decision():
+    review = review_game(record("2*/5/-", "play 5"))
+
+    assert review.moves[0].forced
+    assert review.accuracy(0) is None
+
+
+def test_a_game_played_perfectly_was_all_the_roll():
+    opening = read_position("123/456/-")
+    review = review_game(GameRecord(opening, tuple(move for _, move in SOLVER.best_line(opening))))
+
+    assert (review.accuracy(0), review.accuracy(1), review.roll_share, review.losing_move) == (1, 1, 1, None)
+
+
+def test_reviews_of_random_games_agree_with_minimax_and_add_up():
+    for game, win in map(random_game, range(40)):
+        review = review_game(game)
+
+        assert review.result == review.values[-1] == (win.points if win.seat == 0 else -win.points)
+        for move in review.moves:
+            assert move.cost == oracle.value(move.table) - oracle.move_value(move.table, move.move)
+            assert oracle.move_value(move.table, move.best) == oracle.value(move.table)
+        chances = [
+            i for i, move in enumerate(review.moves) if move.seat != win.seat and oracle.value(move.table) > 0
+        ]
+        assert review.losing_move == max(chances, default=None)
+
+
+def test_an_unfinished_game_counts_at_its_last_value():
+    review = review_game(record("2/5/-", "flip 2"))
+
+    assert (review.winner, review.result) == (None, -5)
+
+
+def test_a_match_adds_up_its_games():
+    games = (record("2/5/-", "flip 2", "play 5"), record("1/3/-", "play 3"))
+    whole = MatchReview.of(*map(review_game, games))
+
+    assert (whole.roll, whole.result, whole.accuracy(0), whole.given_away(0)) == (3, -4, 0.5, 7)
+
+
+def test_a_match_of_no_games_has_an_empty_review():
+    assert (MatchReview.of().roll_share, MatchReview.of().accuracy(0)) == (0, None)
+
+
+def test_a_game_with_too_many_dice_says_so():
+    with pytest.raises(Unsolvable, match="too many"):
+        review_game(GameRecord(roll(9, Random(1))))

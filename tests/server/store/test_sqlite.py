@@ -1,0 +1,102 @@
+"""Files that a server must refuse, and leave exactly as they were."""
+
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from server.store import log, sqlite
+from server.store.database import StoreError
+from server.store.store import open_database
+from tests.server.store.support import news, opening
+
+
+def change(path, script):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(script)
+
+
+def sound(path):
+    with closing(open_database(str(path))) as database:
+        log.append(database, [opening(f"ROOM{number}", "ann") for number in range(100)])
+
+
+def newer(path):
+    sound(path)
+    change(path, "UPDATE counters SET value = value + 1 WHERE name = 'format'")
+
+
+def newer_by_its_header(path):
+    sound(path)
+    change(path, "PRAGMA user_version = 99")
+
+
+def overwritten(path):
+    sound(path)
+    with closing(sqlite3.connect(path)) as connection:
+        ((page,),) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'entries'")
+        ((size,),) = connection.execute("PRAGMA page_size")
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+
+
+def truncated(path):
+    sound(path)
+    os.truncate(path, path.stat().st_size // 2)
+
+
+def foreign(path):
+    change(path, "CREATE TABLE recipes (name)")
+
+
+def prose(path):
+    path.write_text("Dear diary,\n" * 100, encoding="utf-8")
+
+
+def files(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix != ".lock"}
+
+
+@pytest.mark.parametrize("checked_in_full", [True, False])
+@pytest.mark.parametrize(
+    ("make", "complaint"),
+    [
+        (newer, "from a newer release"),
+        (newer_by_its_header, "from a newer release"),
+        (overwritten, "is damaged"),
+        (truncated, "is damaged"),
+        (foreign, "some other program"),
+        (prose, "not a Flip database"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_refused_untouched(
+    tmp_path, monkeypatch, make, complaint, checked_in_full
+):
+    make(path := tmp_path / "flip.db")
+    before = files(tmp_path)
+    if not checked_in_full:
+        monkeypatch.setattr(sqlite, "_FULL_CHECK_BYTES", 0)
+
+    with pytest.raises(StoreError, match=complaint):
+        open_database(str(path))
+
+    assert files(tmp_path) == before
+
+
+def test_a_second_server_is_refused_until_the_first_has_stopped(tmp_path, opened):
+    path = tmp_path / "flip.db"
+    with closing(open_database(str(path))) as first:
+        with pytest.raises(StoreError, match="another flip-server is already using"):
+            open_database(str(tmp_path / "elsewhere" / ".." / "flip.db"))
+        log.append(first, [opening("A")])
+
+    assert news(opened(path), "A").entries == ["A opens"]
+
+
+def test_a_folder_is_refused_by_name(tmp_path):
+    with pytest.raises(StoreError, match="cannot open") as refusal:
+        open_database(str(tmp_path))
+
+    assert str(tmp_path) in str(refusal.value)
