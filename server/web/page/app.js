@@ -5,14 +5,15 @@
 /** @import { View } from "./dom.js" */
 /** @import { Route } from "./route.js" */
 import { Identity } from "./identity.js";
-import { Link } from "./link.js";
+import { OFFLINE, Requests } from "./requests.js";
 import { Room } from "./room.js";
 import { readRoute, writeRoute } from "./route.js";
+import { Socket } from "./socket.js";
 import { isolate } from "./words.js";
 
 const NOTICE_MS = 6000;
 const CHAT_LINES_KEPT = 200;
-const FATAL = ["bad_password", "replaced", "unsupported_protocol"];
+const FATAL = ["bad_message", "bad_password", "replaced", "unsupported_protocol"];
 
 export class App {
   identity = new Identity();
@@ -28,8 +29,6 @@ export class App {
   online = false;
   /** When the connection was lost, if it is. @type {number | null} */
   lostAt = null;
-  /** The request for a seat that has had no answer yet. @type {Request | null} */
-  seeking = null;
   /** @type {{ text: string, isChat: boolean } | null} */
   notice = null;
   /** @type {((app: App) => View) | null} */
@@ -43,18 +42,12 @@ export class App {
   /** @type {PastMatch[]} */
   matches = [];
   #noticeTimer = 0;
-  /** The rooms whose first state since the welcome is still to come. @type {Set<string>} */
-  #returningTo = new Set();
-
-  link = new Link({
+  requests = new Requests((request) => this.#socket.send(request));
+  #socket = new Socket({
     opened: () => this.#greet(),
-    heard: (message) => {
-      this.#hear(message);
-      this.changed();
-    },
+    heard: (message) => this.#hear(message),
     lost: () => {
-      this.online = false;
-      this.seeking = null;
+      this.#hangUp();
       this.lostAt ??= Date.now();
       this.changed();
     },
@@ -84,10 +77,9 @@ export class App {
   }
 
   connect() {
-    this.online = false;
-    this.seeking = null;
+    this.#hangUp();
     this.barrier = this.identity.player.name ? null : { code: "no_name", message: "" };
-    if (!this.barrier) this.link.open();
+    if (!this.barrier) this.#socket.open();
     this.changed();
   }
 
@@ -104,30 +96,45 @@ export class App {
   }
 
   /** @param {Request} request */
-  send(request) {
-    if (this.online) this.link.send(request);
-    else this.tell("You are offline. Try again once the connection is back.");
+  async ask(request) {
+    const outcome = this.online ? this.requests.ask(request) : { refusal: OFFLINE, replies: [] };
+    this.changed();
+    await outcome;
+    this.#leaveIdleRooms();
+    this.changed();
+    return outcome;
+  }
+
+  /** Asks, and tells the player of a refusal. @param {Request} request */
+  async send(request) {
+    const outcome = await this.ask(request);
+    if (outcome.refusal && outcome.refusal.code !== "stale") this.tell(outcome.refusal.message);
+    return outcome;
   }
 
   /** Sends a request about the room on show. @param {string} type */
   act(type, fields = {}) {
-    this.send({ type, room: this.route.code, ...fields });
+    return this.send({ type, room: this.route.code, ...fields });
   }
 
   /** Sends a request that seats this player somewhere, and goes there. @param {Request} request */
-  seek(request) {
-    if (this.seeking) return;
-    if (this.online) this.seeking = request;
-    this.send(request);
+  async seek(request) {
+    if (this.requests.find({ type: request.type })) return;
+    const playing = [...this.rooms.keys()].filter((code) => this.rooms.get(code)?.state.game);
+    const { replies } = await this.send(request);
+    const code = replies.findLast(({ type, room }) => type === "state" && !playing.includes(room))?.room;
+    if (code && request.type === "quick_match") this.identity.save({ queued: code });
+    if (code) this.go({ code }, { replace: Boolean(this.route.code) });
+  }
+
+  /** Whether a move would be sent now. */
+  get canMove() {
+    return this.online && !this.requests.find({ type: "move", room: this.route.code });
   }
 
   /** @param {Move} move */
   move(move) {
-    const { room } = this;
-    if (!room || room.inFlight || !this.online) return;
-    room.inFlight = { type: "move", room: room.state.room, seq: room.state.seq, move };
-    this.send(room.inFlight);
-    this.changed();
+    if (this.canMove) this.act("move", { seq: this.room?.state.seq, move });
   }
 
   /** @param {((app: App) => View) | null} dialog */
@@ -144,45 +151,66 @@ export class App {
     this.changed();
   }
 
-  #greet() {
+  #hangUp() {
+    this.online = false;
+    this.requests.interrupt();
+  }
+
+  async #greet() {
     const { player, password } = this.identity;
-    this.link.send({
+    const hello = {
       type: "hello",
       protocol: 1,
       name: player.name,
       token: player.token || undefined,
       password,
-    });
+    };
+    const { refusal } = await this.requests.ask(hello);
+    if (refusal) return refusal === OFFLINE || this.#shutOut(refusal);
+    this.online = true;
+    this.requests.repeat();
+    this.#askForScreen();
+    // Someone else may have begun to wait while this player was away.
+    if (this.rooms.get(player.queued ?? "")?.state.status === "waiting") this.ask({ type: "quick_match" });
   }
 
   #arrive() {
-    const [from, room] = [this.route, this.room];
+    const from = this.route;
     this.route = readRoute(location.hash);
     this.turnedAway = this.dialog = null;
     this.identity.markHistory();
-    // To leave a seat would be to resign, so a player who looks at the lobby keeps theirs.
-    const keepsSeat = room ? room.seat !== null && room.state.status !== "finished" : !from.watching;
-    if (from.code !== this.route.code && !keepsSeat) {
-      this.rooms.delete(from.code);
-      if (this.online) this.send({ type: "leave", room: from.code });
+    if (!from.code && this.route.code) this.ask({ type: "get_lobby", follow: false });
+    this.#askForScreen();
+  }
+
+  async #askForScreen() {
+    const { code, watching } = this.route;
+    if (!code) {
+      this.ask({ type: "get_lobby", follow: true });
+      return ["get_record", "get_leaderboard", "get_history"].forEach((type) => this.ask({ type }));
     }
-    if (this.online && !from.code && this.route.code) this.send({ type: "get_lobby", follow: false });
-    if (this.online) this.#askForScreen();
+    const { refusal } = await this.ask({ type: watching ? "watch" : "join", room: code });
+    if (refusal && refusal !== OFFLINE && code === this.route.code) this.turnedAway = refusal;
     this.changed();
   }
 
-  #askForScreen() {
-    if (this.route.code) return this.act(this.route.watching ? "watch" : "join");
-    this.send({ type: "get_lobby", follow: true });
-    for (const type of ["get_record", "get_leaderboard", "get_history"]) this.send({ type });
+  /** To leave a seat would be to resign, so a room is kept while a request in flight may yet give one. */
+  #leaveIdleRooms() {
+    for (const [code, { seat, state }] of this.rooms) {
+      const held = code === this.route.code || (seat !== null && state.status !== "finished");
+      if (held || !this.online || this.requests.find({ room: code })) continue;
+      this.rooms.delete(code);
+      this.ask({ type: "leave", room: code });
+    }
   }
 
   /** @param {any} message */
   #hear(message) {
     const room = this.rooms.get(message.room);
+    this.requests.hear(message);
     if (message.type === "welcome") this.#welcomed(message);
     else if (message.type === "state") this.#sawState(message, room);
-    else if (message.type === "error") this.#refused(message);
+    else if (message.type === "error" && !message.id) this.#shutOut(message);
     else if (message.type === "chat" && room) this.#sawChat(message, room);
     else if (message.type === "recent_chat" && room) room.chat = message.lines;
     else if (message.type === "left") this.rooms.delete(message.room);
@@ -190,22 +218,17 @@ export class App {
     else if (message.type === "record") this.record = message;
     else if (message.type === "leaderboard") this.leaders = message.players;
     else if (message.type === "history") this.matches = message.matches;
+    this.changed();
   }
 
   /** @param {Welcome} welcome */
   #welcomed(welcome) {
     if (welcome.player !== this.me?.player) this.rooms.clear();
     this.me = welcome;
-    this.#returningTo = new Set(welcome.rooms);
-    this.online = true;
     this.lostAt = this.turnedAway = null;
     this.identity.save({ token: welcome.token, name: welcome.name, held: true });
-    for (const [code, room] of this.rooms) {
-      // The move keeps its old `seq`, so the server refuses it as stale if it has landed already.
-      if (room.inFlight) this.send(room.inFlight);
-      if (room !== this.room && !welcome.rooms.includes(code)) this.rooms.delete(code);
-    }
-    this.#askForScreen();
+    for (const code of this.rooms.keys())
+      if (code !== this.route.code && !welcome.rooms.includes(code)) this.rooms.delete(code);
   }
 
   /** @param {State} state @param {Room | undefined} known */
@@ -219,39 +242,22 @@ export class App {
     const before = known?.state;
     const room = known ?? new Room(state, this.me?.player ?? "");
     known?.update(state);
-    if (onShow || room.seat !== null) this.rooms.set(state.room, room);
+    this.rooms.set(state.room, room);
     if (room.seat !== null) this.identity.sitIn(state.room);
-    // Someone else may have begun to wait while this player was away.
-    const queued = state.status === "waiting" && state.room === this.identity.player.queued;
-    if (this.#returningTo.delete(state.room) && queued) this.send({ type: "quick_match" });
-
-    if (state.rated && state.status === "finished" && before?.status === "playing") {
+    if (state.status === "finished" && before?.status === "playing") {
       this.record = null;
-      this.send({ type: "get_record" });
+      if (this.route.code) this.ask({ type: "get_record" });
+      else this.#askForScreen();
     }
 
     const rematch = state.rematch?.room;
-    if (onShow && rematch && before && !before.rematch?.room) {
+    const begun = room.seat !== null && state.status === "playing" && before?.status !== "playing";
+    if (onShow && rematch && before && !before.rematch?.room)
       this.go({ code: rematch, watching: room.seat === null }, { replace: true });
-    } else if (!onShow && room.seat !== null) {
-      this.#followOwnRoom(state, before);
-    }
-  }
-
-  /**
-   * Takes the player to a room that they asked for, or whose match needs them.
-   * @param {State} state @param {State} [before]
-   */
-  #followOwnRoom({ room, status }, before) {
-    const begun = status === "playing" && before?.status !== "playing";
-    const sought = this.seeking && (begun || status === "waiting");
-    const waitingElsewhere = this.room?.state.status === "waiting";
-    if (sought && this.seeking?.type === "quick_match") this.identity.save({ queued: room });
-    if (sought) this.seeking = null;
-    if (sought || (begun && (!this.route.code || waitingElsewhere)))
-      this.go({ code: room }, { replace: waitingElsewhere });
-    else if (begun && before) this.tell("Your other match has begun. Find it in the lobby.");
-    else if (status === "finished" && !this.route.code) this.#askForScreen();
+    else if (onShow || !begun) return;
+    else if (!this.room?.state.game && (this.room || !this.route.code))
+      this.go({ code: state.room }, { replace: Boolean(this.room) });
+    else if (before) this.tell("Your other match has begun. Find it in the lobby.");
   }
 
   /** @param {ChatLine} line @param {Room} room */
@@ -261,32 +267,23 @@ export class App {
       this.tell(`${isolate(line.name)}: ${isolate(line.text)}`, true);
   }
 
-  /** @param {Refusal} refusal */
-  #refused(refusal) {
-    const { code, request, message } = refusal;
+  /** Acts on a refused `hello`, or an error that ends the connection. @param {Refusal} refusal */
+  #shutOut(refusal) {
+    const { code, message } = refusal;
     if (code === "bad_token") {
       this.identity.forget();
       this.tell("This server no longer knows you, so you start afresh.");
-      this.link.open();
-    } else if (FATAL.includes(code) || (code === "bad_message" && !this.online)) {
-      this.link.close();
-      this.online = false;
+      this.#greet();
+    } else if (FATAL.includes(code)) {
+      this.#socket.close();
+      this.#hangUp();
       this.barrier = refusal;
       this.dialog = this.lostAt = null;
       if (code === "replaced") this.identity.player.held = false;
-    } else if (code === "shutting_down" || !this.online) {
-      if (code === "throttled") this.tell(message);
-      this.link.retry();
-    } else if (request === "join" || request === "watch") {
-      if ((refusal.room ?? this.route.code) === this.route.code) this.turnedAway = refusal;
     } else {
-      const room = this.rooms.get(refusal.room ?? this.route.code);
-      if (room && request === "move") {
-        if (room.state.game?.phase !== "change") room.picked.clear();
-        room.inFlight = null;
-      }
-      this.seeking = null;
-      if (code !== "stale" && request !== "leave") this.tell(message);
+      if (code === "throttled") this.tell(message);
+      this.#socket.retry();
     }
+    this.changed();
   }
 }

@@ -1,6 +1,6 @@
 /** One room as this player sees it: the last snapshot, and what they have in hand but not yet played. */
 
-/** @import { ChatLine, Game, Move, Request, State } from "./wire.js" */
+/** @import { ChatLine, Game, Move, State } from "./wire.js" */
 /** @typedef {{ id: number, place: number, face: number, locked: boolean }} Die `place` is a seat or MIDDLE. */
 
 export const MIDDLE = -1;
@@ -13,8 +13,6 @@ export class Room {
   picked = new Set();
   /** @type {ChatLine[]} */
   chat = [];
-  /** The move that has had no answer yet. @type {(Request & { seq: number }) | null} */
-  inFlight = null;
   heardAt = 0;
 
   /** @param {State} state @param {string} player */
@@ -54,7 +52,6 @@ export class Room {
       this.dice = follow(sameGame ? this.dice : [], state.game, this.picked);
       this.picked = new Set();
     }
-    if (this.inFlight && state.seq > this.inFlight.seq) this.inFlight = null;
     this.state = state;
     this.heardAt = Date.now();
   }

@@ -124,7 +124,7 @@ function changeDie(app, room, die) {
  * @param {import("./dom.js").Props} props @param {import("./dom.js").View} [caption]
  */
 function dieButton(app, room, die, tap, props, caption) {
-  const live = Boolean(tap) && app.online && !room.inFlight;
+  const live = Boolean(tap) && app.canMove;
   return h(
     "button.die",
     {

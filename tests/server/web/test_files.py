@@ -1,4 +1,5 @@
 import asyncio
+import graphlib
 import re
 from pathlib import Path
 
@@ -31,6 +32,12 @@ def serving(**settings):
 
 def test_the_page_is_under_100_kb_in_all():
     assert sum(len(lookup(f"/{file.name}").body) for file in FILES) < 100_000
+
+
+def test_no_import_runs_in_a_circle_even_for_types():
+    imports = {file.name: re.findall(r'"\./(\w+\.js)"', text_of(file.name)) for file in FILES}
+    assert "room.js" in imports["words.js"]
+    graphlib.TopologicalSorter(imports).prepare()
 
 
 def test_nothing_is_inline():

@@ -11,7 +11,7 @@ const LAST_RETRY_MS = 8_000;
 // A page cannot send a ping, but the server answers every request.
 const PROBE = { type: "get_record" };
 
-export class Link {
+export class Socket {
   /** @type {WebSocket | null} */
   #socket = null;
   #wanted = false;
