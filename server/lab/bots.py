@@ -10,7 +10,6 @@ from server.lab.solver.values import MOST_DICE, SOLVER, require_moves
 LEVELS = ("easy", "medium", "hard", "perfect")
 _MOVES_EASY_NOTICES = 2
 _TURNS_AFTER_ITS_OWN = {"medium": 1, "hard": 4}
-_PIPS_A_DIE = 3  # what a die is worth for being one more, whatever it shows
 _WON = 1000
 
 
@@ -37,7 +36,7 @@ def choose_move(level: str, table: Table, rng: Random) -> Move:
 
 
 def _lead(mover: Hand, other: Hand) -> int:
-    return mover.pips - other.pips + _PIPS_A_DIE * (mover.size - other.size)
+    return mover.worth - other.worth
 
 
 def _at_a_glance(table: Table, move: Move) -> int:
@@ -62,7 +61,7 @@ def _look_ahead(mover: Hand, other: Hand, middle: Middle, turns: int, floor: int
         return -_WON - other.pips
     if turns == 0:
         return _lead(mover, other)
-    for _, hands, replies in other.plays[SUPPLIES[middle]]:
+    for hands, replies in other.plays[SUPPLIES[middle]]:
         worst = ceiling
         for change, shift in replies:
             theirs = _look_ahead(hands[change], mover.unlocked, middle + shift, turns - 1, -worst, -floor)

@@ -31,7 +31,7 @@ def hint(table: Table) -> Hint:
 def tutor_warning(table: Table, move: Move) -> str | None:
     """A sentence if the move turns a win into a loss. It keeps the winning move to itself."""
     move = judge(table, move)
-    if not is_solvable(table) or SOLVER.achieves(table, move, 1) or SOLVER.value(table) < 0:
+    if not is_solvable(table) or SOLVER.value_of(table, move) > 0 or SOLVER.value(table) < 0:
         return None
     return (
         f"You can win this game with {_points(SOLVER.value(table))}, "
@@ -70,7 +70,7 @@ def _verdict(table: Table, move: Move, value: int) -> str:
             return f"it is your only move, and loses to best play by {_points(-value)}"
         return f"every move loses to best play, but this one holds them to {_points(-value)}"
     promise = f"at least {_points(value)} whatever they do"
-    if not any(SOLVER.achieves(table, other, 1) for other in others):
+    if not any(SOLVER.value_of(table, other) > 0 for other in others):
         return f"it is the only move that wins: you can score {promise}"
     return f"no move wins by more: you can score {promise}"
 

@@ -10,13 +10,12 @@ from random import Random
 from typing import Any, TypeVar, TypeVarTuple
 
 from server.games.flip.table import Move, Table
-from server.lab.bots import choose_move, needs_solver
+from server.lab.bots import choose_move
 from server.lab.worker import Answer, Call, Worker, WorkerDied
 
 MOST_WAITING = 1024
-MOST_WAITING_PER_OWNER = 32
-_QUICK_JOBS_PER_SEARCH = 16
-_ROOMS_REMEMBERED = 32
+MOST_WAITING_PER_OWNER = 64
+PATIENCE_SECONDS = 10.0
 _ATTEMPTS = 3
 
 Result = TypeVar("Result")
@@ -30,7 +29,6 @@ class PoolBusy(Exception):
 @dataclass(eq=False)
 class _Job:
     call: Call
-    room: str
     owner: str
     result: "asyncio.Future[Any]"
 
@@ -73,27 +71,26 @@ class _Desk:
 
     worker: Worker = field(default_factory=Worker)
     thread: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1, "bot-pool"))
-    rooms: deque[str] = field(default_factory=lambda: deque(maxlen=_ROOMS_REMEMBERED))
     job: _Job | None = None
+    watchdog: asyncio.TimerHandle | None = None
 
 
 class BotPool:
-    def __init__(self, workers: int) -> None:
+    def __init__(self, workers: int, patience: float = PATIENCE_SECONDS) -> None:
         if workers < 1:
             raise ValueError("a pool needs at least one worker")
         self._desks = [_Desk() for _ in range(workers)]
-        self._quick, self._searches = _Queue(), _Queue()
-        self._quick_in_a_row = 0
+        self._patience = patience
+        self._queue = _Queue()
         self._closed = False
 
     @property
     def waiting(self) -> int:
-        return len(self._quick) + len(self._searches)
+        return len(self._queue)
 
-    async def choose(self, level: str, table: Table, *, room: str, owner: str, seed: int) -> Move:
+    async def choose(self, level: str, table: Table, *, room: str = "", owner: str, seed: int) -> Move:
         """A bot's move. Raises PoolBusy."""
-        queue = self._searches if needs_solver(level) else self._quick
-        return await self._submit(queue, partial(choose_move, level, table, Random(seed)), room, owner)
+        return await self.run(choose_move, level, table, Random(seed), owner=owner)
 
     async def run(
         self,
@@ -102,56 +99,52 @@ class BotPool:
         room: str = "",
         owner: str = "",
     ) -> Result:
-        """What a module's function, such as `hint` or `review_game`, returns or raises in a worker."""
-        return await self._submit(self._searches, partial(function, *arguments), room, owner)
+        """What a module's function returns or raises in a worker. Raises PoolBusy."""
+        if self._closed:
+            raise PoolBusy("The bots have stopped.")
+        result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        job = _Job(partial(function, *arguments), owner, result)
+        self._queue.add(job)
+        try:
+            self._dispatch()
+            return await result
+        finally:
+            self._queue.discard(job)
 
     def close(self) -> None:
         """Kill the workers and cancel every call, without waiting."""
         if self._closed:
             return
         self._closed = True
-        for queue in (self._quick, self._searches):
-            while queue:
-                queue.pop().result.cancel()
+        while self._queue:
+            self._queue.pop().result.cancel()
         for desk in self._desks:
             if desk.job:
                 desk.job.result.cancel()
             desk.worker.kill()
-            if desk.rooms:  # or it never had a job, and has neither a process nor a thread
+            if desk.watchdog:  # or it never had a job, and has neither a process nor a thread
+                desk.watchdog.cancel()
                 desk.thread.submit(desk.worker.reap)
             desk.thread.shutdown(wait=False)
 
-    async def _submit(self, queue: _Queue, call: Callable[[], Result], room: str, owner: str) -> Result:
-        if self._closed:
-            raise PoolBusy("The bots have stopped.")
-        result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
-        job = _Job(call, room, owner, result)
-        queue.add(job)
-        try:
-            self._dispatch()
-            return await result
-        finally:
-            queue.discard(job)
-
     def _dispatch(self) -> None:
-        while self.waiting and (idle := [desk for desk in self._desks if desk.job is None]):
-            job = self._next_job()
+        while self._queue and (desk := next((desk for desk in self._desks if desk.job is None), None)):
+            job = self._queue.pop()
             if job.result.cancelled():
                 continue
-            desk = next((desk for desk in idle if job.room in desk.rooms), idle[0])
             desk.job = job
-            if job.room not in desk.rooms:
-                desk.rooms.append(job.room)
+            self._watch(desk, self._patience)
             answer = asyncio.get_running_loop().run_in_executor(desk.thread, self._ask, desk.worker, job)
             answer.add_done_callback(partial(self._finish, desk, job))
 
-    def _next_job(self) -> _Job:
-        """Quick jobs go first, but not so many in a row that the searches starve."""
-        if self._quick and (not self._searches or self._quick_in_a_row < _QUICK_JOBS_PER_SEARCH):
-            self._quick_in_a_row += 1
-            return self._quick.pop()
-        self._quick_in_a_row = 0
-        return self._searches.pop()
+    def _watch(self, desk: _Desk, seconds: float) -> None:
+        """A worker that stays silent is replaced. The next has twice as long, in case it was only slow."""
+
+        def replace() -> None:
+            desk.worker.interrupt()
+            self._watch(desk, 2 * seconds)
+
+        desk.watchdog = asyncio.get_running_loop().call_later(seconds, replace)
 
     @staticmethod
     def _ask(worker: Worker, job: _Job) -> Answer:
@@ -165,6 +158,8 @@ class BotPool:
 
     def _finish(self, desk: _Desk, job: _Job, answer: "asyncio.Future[Answer]") -> None:
         desk.job = None
+        if desk.watchdog:
+            desk.watchdog.cancel()
         value, error = (None, answer.exception()) if answer.exception() else answer.result()
         if not job.result.cancelled():
             if error:

@@ -10,8 +10,6 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
-from server.lab.solver.search import collect_garbage_seldom
-
 Call = Callable[[], Any]
 Answer = tuple[Any, Exception | None]
 
@@ -23,7 +21,7 @@ class WorkerDied(Exception):
 
 
 class Worker:
-    """Starts its process when first asked, and again after a death. Only `kill` does not block."""
+    """Starts its process when first asked, and again after a death. `ask` and `reap` block."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
@@ -47,6 +45,10 @@ class Worker:
 
     def kill(self) -> None:
         self._killed = True
+        self.interrupt()
+
+    def interrupt(self) -> None:
+        """End the process, so that whoever waits for its answer learns that it died."""
         if process := self._process:
             process.kill()
 
@@ -78,7 +80,6 @@ def _start() -> "subprocess.Popen[bytes]":
 def _serve() -> None:
     if sys.platform != "win32":
         os.nice(_NICENESS)
-    collect_garbage_seldom()
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     calls: SimpleQueue[Call] = SimpleQueue()
     Thread(target=_listen, args=(calls,), daemon=True).start()

@@ -1,7 +1,6 @@
 """flip-solve: the exact value of positions, and of each of their moves."""
 
 import argparse
-import gc
 import json
 import sys
 import textwrap
@@ -10,7 +9,6 @@ from protocol.errors import CommandError
 from server.command_line import Parser, one_line_errors
 from server.games.flip.notation import NotationError, read_position, write_position
 from server.games.flip.table import Table
-from server.lab.solver.search import collect_garbage_seldom
 from server.lab.solver.survey import openings, survey
 from server.lab.solver.values import MOST_DICE, SOLVER, Unsolvable, require_moves, require_solvable
 
@@ -36,7 +34,7 @@ def _parser() -> Parser:
     )
     parser.add_argument("positions", nargs="*", metavar="POSITION", help="such as 11235/44446/-")
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each position")
-    parser.add_argument("--best", action="store_true", help="find only the value and one best move: quicker")
+    parser.add_argument("--best", action="store_true", help="print only the value and one best move")
     parser.add_argument(
         "--survey",
         type=int,
@@ -54,7 +52,6 @@ def main(argv: list[str] | None = None) -> None:
         options = parser.parse_intermixed_args(_shielded(sys.argv[1:] if argv is None else argv))
         if bool(options.positions) == bool(options.survey):
             parser.error("give either positions, such as 11235/44446/-, or --survey DICE")
-        collect_garbage_seldom()
         if options.survey:
             print(_survey(options.survey, options.json))
         for index, table in enumerate([_read(text) for text in options.positions]):
@@ -62,7 +59,6 @@ def main(argv: list[str] | None = None) -> None:
                 print(_as_json(table, options.best), flush=True)
             else:
                 print(("\n" if index else "") + _as_text(table, options.best), flush=True)
-        gc.freeze()  # or Python would free the tables one by one on its way out, which rivals the search
 
 
 def _shielded(arguments: list[str]) -> list[str]:
@@ -108,10 +104,7 @@ def _best_line(table: Table) -> str:
 
 
 def _survey(dice_each: int, as_json: bool) -> str:
-    from tqdm import tqdm  # takes as long to import as an opening takes to solve
-
-    with tqdm(openings(dice_each), unit=" openings", leave=False, disable=None) as progress:
-        found = survey(progress)
+    found = survey(openings(dice_each))
     if as_json:
         return json.dumps({"dice": dice_each, **found._asdict()})
     return (

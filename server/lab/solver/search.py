@@ -1,35 +1,37 @@
 """A null-window search: it asks only whether a position is worth some goal, and remembers its proofs."""
 
-import gc
 from itertools import islice
 
-from server.lab.solver.ordering import ENDS_THE_GAME
-from server.lab.solver.pieces import SUPPLIES, Hand, Middle, Option
+from server.lab.solver.lock_free import Values, index
+from server.lab.solver.pieces import SUPPLIES, Hand, Middle
 
 _BEYOND = 127  # more than any score
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 # The locks that favoured the mover, a floor and a ceiling, and the next proof about the same faces.
 Proof = tuple[int, int, int, "Proof | None"]
 
 
-def collect_garbage_seldom() -> None:
-    """For a process given over to searching, which makes many objects and drops few. It saves a fifth."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-
-
 class Search:
-    __slots__ = ("_most_proofs", "_proofs", "_room")
-
-    def __init__(self, most_proofs: int) -> None:
+    def __init__(self, table: Values, most_proofs: int) -> None:
+        self._table = table
         self._proofs: dict[int, Proof] = {}
         self._most_proofs = self._room = most_proofs
+
+    def value(self, mover: Hand, other: Hand, middle: Middle) -> int:
+        floor, ceiling, goal = -_BEYOND, _BEYOND, 1
+        while floor < ceiling:
+            bound = self.bound(mover, other, middle, goal)
+            if bound >= goal:
+                floor, goal = bound, bound + 1
+            else:
+                ceiling = goal = bound
+        return floor
 
     def bound(self, mover: Hand, other: Hand, middle: Middle, goal: int) -> int:
         """A floor under the mover's value if that reaches the goal, and otherwise a ceiling below the goal.
 
         A free die is never worse than a locked one. So a floor also holds wherever the locks favour the
-        mover more, and a ceiling wherever they favour the mover less.
+        mover more, and a ceiling wherever they favour the mover less. The table's values are both.
         """
         if not mover.size:
             return -other.pips
@@ -42,21 +44,20 @@ class Search:
                 return floor
             if ceiling < goal and its_edge & edge == edge:
                 return ceiling
+        if not (mover.locked and other.locked) and (at := index(mover, other, middle)) is not None:
+            known = self._table[at]
+            if known and not (mover if known >= goal else other).locked:
+                return known
 
-        plays = other.plays[SUPPLIES[middle]]
-        promise = plays[0][0]
-        if promise == ENDS_THE_GAME and mover.pips >= goal:
-            return mover.pips  # quicker to see again than to remember
         best = -_BEYOND
-        if mover.urge > promise:
+        if 1 in mover.free:  # turning it into a 6 so often settles the question that it is tried first
             best = -self.bound(other, mover.flips()[0], middle, 1 - goal)
         if best < goal:
-            best = self._try_plays(mover.unlocked, plays, middle, goal)
+            best = self._try_plays(mover.unlocked, other, middle, goal)
             if best >= goal:
                 edge = other.locked_bits  # a play unlocks the mover's dice, so their locks did not matter
             else:
                 best = self._try_flips(mover, other, middle, goal, best)
-
         self._proofs[key] = (
             (edge, best, _BEYOND, earlier) if best >= goal else (edge, -_BEYOND, best, earlier)
         )
@@ -65,9 +66,9 @@ class Search:
             self._forget_older_proofs()
         return best
 
-    def _try_plays(self, mover: Hand, plays: list[Option], middle: Middle, goal: int) -> int:
+    def _try_plays(self, mover: Hand, other: Hand, middle: Middle, goal: int) -> int:
         best, their_goal = -_BEYOND, 1 - goal
-        for _, hands, replies in plays:
+        for hands, replies in other.plays[SUPPLIES[middle]]:
             worst = _BEYOND
             for change, shift in replies:
                 value = -self.bound(hands[change], mover, middle + shift, their_goal)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from server.games.flip.dice import Dice, Player
 from server.games.flip.rules import first_to_move
 from server.games.flip.table import Table
-from server.lab.solver.values import Solver
+from server.lab.solver.values import SOLVER
 
 
 class Opening(NamedTuple):
@@ -33,9 +33,8 @@ def openings(dice_each: int) -> list[Opening]:
 
 
 def survey(openings: Iterable[Opening]) -> Survey:
-    solver = Solver()
     won: list[int] = []
     lost: list[int] = []
     for table, rolls in openings:
-        (won if solver.wins(table) else lost).append(rolls)
+        (won if SOLVER.value(table) > 0 else lost).append(rolls)
     return Survey(sum(won), sum(won + lost), len(won), len(won + lost))

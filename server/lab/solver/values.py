@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 from server.games.flip.rules import legal_moves, outcome, step
 from server.games.flip.table import Move, Table
-from server.lab.solver.pieces import in_search_order, pack
+from server.lab.solver.lock_free import LockFreeTable
+from server.lab.solver.pieces import pack
 from server.lab.solver.search import Search
 
 MOST_DICE_IN_PLAY = 11  # some positions of 12 take minutes, and outgrow the memory bound
 MOST_DICE = MOST_DICE_IN_PLAY // 2  # each, at the roll
-_USUAL_VALUE = 3
 _MOST_PROOFS = 700_000  # about 150 MB
 
 
@@ -44,22 +44,15 @@ def require_moves(table: Table) -> tuple[Move, ...]:
 
 
 class Solver:
-    """Keeps what it has proved, within a fixed bound, so later moves of a game cost little."""
-
     def __init__(self, most_proofs: int = _MOST_PROOFS) -> None:
-        self._search = Search(most_proofs)
+        self._search = Search(_TABLE, most_proofs)
 
     def value(self, table: Table) -> int:
         """The score with which the mover wins, or minus the score with which they lose."""
-        low, high = None, None
-        goal = _USUAL_VALUE
-        while low is None or low != high:
-            bound = self._bound(table, goal)
-            if bound >= goal:
-                low, goal = bound, bound + 1
-            else:
-                high = goal = bound
-        return low
+        require_solvable(table)
+        if table.played is None:
+            return self._search.value(*pack(table))
+        return max(self.move_values(table).values())
 
     def value_of(self, table: Table, move: Move) -> int:
         after = step(table, move)
@@ -68,18 +61,10 @@ class Solver:
     def move_values(self, table: Table) -> dict[Move, int]:
         return {move: self.value_of(table, move) for move in require_moves(table)}
 
-    def wins(self, table: Table) -> bool:
-        return self._bound(table, 1) >= 1
-
-    def achieves(self, table: Table, move: Move, goal: int) -> bool:
-        """Whether the move is worth at least the goal, which is far cheaper to learn than its value."""
-        return self._move_bound(table, move, goal) >= goal
-
     def best_move(self, table: Table) -> Move:
-        """A move that keeps the whole value: always the same one, whatever has been solved before."""
-        require_moves(table)
+        """A move that keeps the whole value. Of several, the highest play or the most change."""
         value = self.value(table)
-        return next(move for move in in_search_order(table) if self.achieves(table, move, value))
+        return next(move for move in reversed(require_moves(table)) if self.value_of(table, move) == value)
 
     def best_line(self, table: Table) -> Iterator[tuple[int, Move]]:
         """The seats and moves of best play, to the end of the game."""
@@ -88,21 +73,6 @@ class Solver:
             yield table.to_act, move
             table = step(table, move)
 
-    def _bound(self, table: Table, goal: int) -> int:
-        """A floor under the value if that reaches the goal, and otherwise a ceiling below the goal."""
-        require_solvable(table)
-        if table.played is None:
-            return self._search.bound(*pack(table), goal)
-        bounds = []
-        for take in in_search_order(table):
-            bounds.append(self._move_bound(table, take, goal))
-            if bounds[-1] >= goal:
-                break
-        return max(bounds)
 
-    def _move_bound(self, table: Table, move: Move, goal: int) -> int:
-        after = step(table, move)
-        return self._bound(after, goal) if after.to_act == table.to_act else -self._bound(after, 1 - goal)
-
-
-SOLVER = Solver()  # one a process, so that bots, hints and reviews share its tables and its memory bound
+_TABLE = LockFreeTable()
+SOLVER = Solver()  # one a process, so that bots, hints and reviews share its memory bound

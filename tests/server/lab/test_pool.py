@@ -1,5 +1,4 @@
 import asyncio
-import gc
 import os
 import signal
 import subprocess
@@ -73,13 +72,13 @@ def is_dead(process):
         return True
 
 
-async def occupy(pool, folder, room=""):
-    task = asyncio.create_task(pool.run(hold, folder, room=room))
+async def occupy(pool, folder):
+    task = asyncio.create_task(pool.run(hold, folder))
     return task, await worker_in(folder)
 
 
 def ask(pool, owner, level="perfect"):
-    return asyncio.create_task(pool.choose(level, TABLE, room="R", owner=owner, seed=1))
+    return asyncio.create_task(pool.choose(level, TABLE, owner=owner, seed=1))
 
 
 async def order_of_service(pool, folder, requests):
@@ -95,7 +94,7 @@ async def order_of_service(pool, folder, requests):
 
 async def test_a_worker_answers_as_this_process_would(pool):
     for level in LEVELS:
-        move = await pool.choose(level, TABLE, room="R", owner="ann", seed=3)
+        move = await pool.choose(level, TABLE, owner="ann", seed=3)
         assert move == choose_move(level, TABLE, Random(3))
     assert await pool.run(hint, TABLE) == hint(TABLE)
     with pytest.raises(Unsolvable, match="the game is over"):
@@ -103,37 +102,25 @@ async def test_a_worker_answers_as_this_process_would(pool):
     assert await pool.run(print, "this must not reach the pipe") is None
 
 
-async def test_workers_start_only_when_needed_and_a_room_returns_to_its_own(tmp_path):
+async def test_workers_start_only_when_needed(tmp_path):
     before = set(psutil.Process().children())
     pool = BotPool(3)
     assert set(psutil.Process().children()) <= before
-    task, first = await occupy(pool, tmp_path, room="first")
-    second = await pool.run(os.getpid, room="second")
+    task, first = await occupy(pool, tmp_path)
+    second = await pool.run(os.getpid)
     (tmp_path / "release").touch()
     await task
 
-    assert await pool.run(os.getpid, room="second") == second != first.pid
-    assert await pool.run(os.getpid, room="first") == first.pid
+    assert second != first.pid
+    assert await pool.run(os.getpid) == first.pid
     assert len(set(psutil.Process().children()) - before) == 2
     pool.close()
-
-
-async def test_a_worker_collects_garbage_seldom(pool):
-    objects_between_collections, *_ = await pool.run(gc.get_threshold)
-
-    assert objects_between_collections >= 100_000
 
 
 async def test_owners_take_turns(pool, tmp_path):
     served = await order_of_service(pool, tmp_path, [("ann",)] * 3 + [("bo",)] * 2 + [("cy",)])
 
     assert [owner for (owner,) in served] == ["ann", "bo", "cy", "ann", "bo", "ann"]
-
-
-async def test_quick_levels_go_first_yet_do_not_starve_the_searches(pool, tmp_path):
-    served = await order_of_service(pool, tmp_path, [("ann", "perfect")] * 2 + [("bo", "easy")] * 30)
-
-    assert [place for place, (_, level) in enumerate(served) if level == "perfect"] == [16, 31]
 
 
 async def test_a_flood_is_refused_and_a_cancelled_call_frees_its_place(pool, tmp_path):
@@ -168,6 +155,17 @@ async def test_a_worker_that_dies_is_replaced_and_its_job_done_again(pool, tmp_p
     (tmp_path / "release").touch()
 
     assert await task != worker.pid
+
+
+async def test_a_frozen_worker_is_replaced_and_its_job_done_again():
+    pool = BotPool(1, patience=1.5)
+    frozen = psutil.Process(await pool.run(os.getpid))
+    frozen.suspend()
+    try:
+        assert await pool.run(os.getpid) != frozen.pid
+        assert is_dead(frozen)
+    finally:
+        pool.close()
 
 
 async def test_a_job_that_kills_every_worker_is_given_up(pool):

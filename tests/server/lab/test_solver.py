@@ -1,6 +1,5 @@
 import gc
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -20,7 +19,6 @@ KNOWN = [
     json.loads(line)
     for line in (Path(__file__).parent / "data" / "positions.jsonl").read_bytes().splitlines()
 ]
-SAMPLE = KNOWN if os.environ.get("FLIP_ALL_POSITIONS") else [KNOWN[0], KNOWN[3], *KNOWN[45::15]]
 
 
 def flip_solve(*arguments, flags=()):
@@ -28,12 +26,16 @@ def flip_solve(*arguments, flags=()):
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
 
 
-@pytest.mark.parametrize("known", SAMPLE, ids=lambda known: known["position"])
-def test_values_agree_with_an_exhaustive_search(known):
-    table = read_position(known["position"])
+def test_values_agree_with_an_exhaustive_search():
+    for known in KNOWN:
+        table = read_position(known["position"])
 
-    assert SOLVER.value(table) == known["value"] == known["moves"][str(SOLVER.best_move(table))]
-    assert {str(move): value for move, value in SOLVER.move_values(table).items()} == known["moves"]
+        assert SOLVER.value(table) == known["value"] == known["moves"][str(SOLVER.best_move(table))]
+        assert {str(move): value for move, value in SOLVER.move_values(table).items()} == known["moves"]
+
+
+def test_a_position_beyond_the_table_is_searched():
+    assert SOLVER.value(read_position("14/26/1123345")) == 4  # found by a search with no table
 
 
 @pytest.mark.parametrize("most_proofs", [50, 100_000], ids=["forgetting", "remembering"])
@@ -53,12 +55,13 @@ def test_proofs_stay_true_when_the_hands_are_forgotten():
         assert solver.value(table) == oracle.value(table)
 
 
-def test_hands_beyond_the_bound_are_freed_at_once(monkeypatch):
+def test_hands_beyond_the_bound_are_freed(monkeypatch):
     def hands_in_memory():
+        gc.collect()
         return sum(type(each) is pieces.Hand for each in gc.get_objects())
 
-    table = read_position("123/456/-")
-    Solver().value(table)
+    table = read_position("12345/23456/-")
+    Solver().move_values(table)
     assert hands_in_memory() > 100
     monkeypatch.setattr(pieces, "_MOST_REMEMBERED_HANDS", 100)
     pieces.pack(table)
@@ -86,7 +89,15 @@ def test_eleven_dice_are_the_most_and_sixes_in_the_middle_do_not_count():
     assert not is_solvable(read_position("12345/12345/55"))
 
 
-@pytest.mark.parametrize(("dice", "table"), [(2, (338, 575, 113, 197)), (3, (12_309, 21_162, 743, 1_440))])
+@pytest.mark.parametrize(
+    ("dice", "table"),
+    [
+        (2, (338, 575, 113, 197)),
+        (3, (12_309, 21_162, 743, 1_440)),
+        (4, (448_211, 771_831, 3_592, 7_403)),
+        (5, (16_100_675, 28_035_360, 13_476, 29_924)),
+    ],
+)
 def test_the_survey_reproduces_the_first_mover_table(dice, table):
     assert survey(openings(dice)) == table
 
