@@ -39,8 +39,8 @@ def appends_of_a_match(ids):
     change = decisions.join(change.room, MOMENT, Seat(ids[1], "south"))
     yield append_for(change, MOMENT, inf)
     while (room := change.room).status != "finished":
-        move = to_wire(MOMENT.rng.choice(legal_moves(room.game.table)))
-        change = decisions.move(room, MOMENT, ids[room.game.table.to_act], room.seq, move)
+        move = to_wire(MOMENT.rng.choice(legal_moves(room.state.table)))
+        change = decisions.move(room, MOMENT, ids[room.state.table.to_act], room.seq, move)
         yield append_for(change, MOMENT, inf)
 
 

@@ -7,11 +7,10 @@ from typing import Annotated, Any, get_args
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from protocol.base import Lenient, Word, other_than
+from protocol.base import Lenient, RequestId, Word, other_than
 from protocol.errors import Code, Refusal
-from protocol.games import Move
 from protocol.replies import KnownReply
-from protocol.requests import Hello, Request
+from protocol.requests import Hello, Identified, Request
 from protocol.text import clean
 from protocol.version import PROTOCOL_VERSION
 
@@ -57,7 +56,6 @@ def _requests() -> TypeAdapter[Request]:
 def build_parsers() -> None:
     """Models are built on first use, for the client's sake. A server would rather pay before it serves."""
     _requests()
-    _moves()
     for model in REPLIES.values():
         model.model_rebuild()
 
@@ -77,14 +75,12 @@ def decode_request(frame: str | bytes) -> Request:
     return request
 
 
-def decode_move(text: bytes) -> Move:
-    """The `move` of a `move` request. Raises ValueError."""
-    return _moves().validate_json(text)
-
-
-@cache
-def _moves() -> TypeAdapter[Move]:
-    return TypeAdapter(Move)
+def id_of(frame: str | bytes) -> RequestId | None:
+    """The id of a request that is wrong in some other way, so that its refusal can still carry it."""
+    try:
+        return Identified.model_validate_json(frame, extra="ignore").id
+    except ValidationError:
+        return None
 
 
 def _check_version(version: object) -> None:

@@ -5,20 +5,17 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
-from math import inf
 from random import Random, SystemRandom
 
 from prometheus_client import start_http_server
 
 from protocol.errors import CommandError
 from protocol.replies import Address
+from server.hub.clock import ServiceClock
 from server.hub.hub import Hub
-from server.hub.services import ServiceClock, Services
 from server.metrics import Metrics
 from server.net import addresses, sockets
 from server.net.listener import Listener
-from server.net.traffic import Traffic
-from server.rooms.timing import Patience
 from server.settings import Settings, default_store
 from server.store.database import StoreError
 from server.store.store import Store, open_database
@@ -38,8 +35,7 @@ class RunningServer:
     @property
     def url(self) -> str:
         """For a client on this machine."""
-        settings = self.listener.settings
-        return addresses.own_url(settings, self.port or 0).replace("http", "ws", 1)
+        return addresses.own_url(self.hub.settings, self.port or 0).replace("http", "ws", 1)
 
     async def connect(self) -> socket.socket:
         return await self.listener.connect()
@@ -63,25 +59,18 @@ async def running_server(settings: Settings, rng: Random | None = None) -> Async
         metrics = Metrics()
         _serve_metrics(settings, metrics, stack)
         rng = rng or (SystemRandom() if settings.seed is None else Random(settings.seed))
-        traffic = Traffic()
-        hub = Hub(settings, Services(store, clock, _patience(settings), rng, metrics, traffic.broadcast))
+        hub = Hub(settings, store, clock, rng, metrics)
 
         port = bound[0].getsockname()[1] if bound else None
         hosts = [sock.getsockname()[0] for sock in bound]
         invitations = addresses.invitations(settings, port, hosts) if port else []
-        listener = Listener(settings, hub, traffic, invitations)
+        listener = Listener(hub, invitations)
         stack.push_async_callback(listener.close, _STEP_SECONDS)
         stack.push_async_callback(hub.stop, _STEP_SECONDS)
         stack.callback(listener.stop_listening)
         hub.start()
         await listener.listen(bound, tls)
         yield RunningServer(port, invitations, database.name, hub, listener)
-
-
-def _patience(settings: Settings) -> Patience:
-    if not settings.throttle:
-        return Patience(settings.claim_after, idle_after=inf, expire_after=inf)
-    return Patience(settings.claim_after, settings.idle_after, settings.expire_after)
 
 
 async def _close_store(store: Store) -> None:

@@ -55,7 +55,7 @@ async def _serve(settings: "Settings") -> None:
     from protocol.codec import build_parsers
     from server.app import running_server
     from server.banner import banner
-    from server.logs import log
+    from server.logs import logger
     from server.net.sockets import raise_open_file_limit
 
     files = raise_open_file_limit()
@@ -64,12 +64,12 @@ async def _serve(settings: "Settings") -> None:
         stop = _stop_on_signals()  # no sooner, or SIGTERM would wait for a database that does not answer
         print(banner(settings, server.port or 0, server.addresses, server.store_name), flush=True)
         if files is not None and files < _FILES_FOR_FULL_LOAD:
-            log.warning(
+            logger.warning(
                 "the open-file limit is %d, so fewer players than that can connect; see ulimit -n", files
             )
         _calm_the_collector()
         await stop.wait()
-        log.info("stopping")
+        logger.info("stopping")
 
 
 def _stop_on_signals() -> asyncio.Event:

@@ -9,7 +9,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 
 from server.command_line import Parser
-from server.net.gate import site_of
+from server.net.callers import site_of
 from server.settings import Settings, default_store
 
 _MOST_PASSWORD_CHARACTERS = 256  # all that a hello can carry

@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 
 from protocol.text import clean
 
-log = logging.getLogger("flip")
-log.addHandler(logging.NullHandler())
+logger = logging.getLogger("flip")
+logger.addHandler(logging.NullHandler())
 
 _REPEAT_SECONDS = 10
 _MOST_UNWRITTEN_LINES = 10_000
@@ -24,12 +24,12 @@ def warn_now_and_then(message: str, *values: object) -> None:
     now = time.monotonic()
     if now >= _last_warned.get(message, now - _REPEAT_SECONDS) + _REPEAT_SECONDS:
         _last_warned[message] = now
-        log.warning(message, *values)
+        logger.warning(message, *values)
 
 
 def report_fault(doing: str, error: BaseException) -> None:
     """A bug of ours, as opposed to a client's mistake."""
-    log.error("fault while %s: %s: %s", doing, type(error).__name__, error, exc_info=error)
+    logger.error("fault while %s: %s: %s", doing, type(error).__name__, error, exc_info=error)
 
 
 class _Handoff(logging.Handler):
@@ -62,7 +62,7 @@ def logging_to_stderr() -> Iterator[None]:
     writer = threading.Thread(target=_write, args=(lines,), name="log", daemon=True)
     writer.start()
     logging.getLogger().addHandler(_Handoff(lines))
-    log.setLevel(logging.INFO)
+    logger.setLevel(logging.INFO)
     try:
         yield
     finally:

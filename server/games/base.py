@@ -1,7 +1,7 @@
 """The one interface through which a room plays any game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -29,6 +29,15 @@ class Outcome(NamedTuple):
     scores: tuple[int, int]
 
 
+class RoomSettings(NamedTuple):
+    """What a game's options ask of the room around it."""
+
+    clock: int | None = None  # each player's seconds
+    increment: int = 0
+    rated: bool = False
+    bot: str | None = None  # the level of one that sits down at once
+
+
 class Game(ABC, Generic[State]):
     """Decides what happens, as events, and folds them into a state. Only deciding may judge."""
 
@@ -36,9 +45,6 @@ class Game(ABC, Generic[State]):
     state_type: type[State]
     event_types: tuple[type[Event], ...]
     most_seats: int
-    # A drop-in table plays from its first player on, and others come and go.
-    # Any other game is a match: it waits until every seat is taken, and ends in an outcome.
-    drop_in: bool = False
 
     @abstractmethod
     def initial(self, options: Options) -> State:
@@ -70,24 +76,41 @@ class Game(ABC, Generic[State]):
         """What a screen needs that never changes, so is kept out of snapshots. Asked off the event loop."""
         return {}
 
-    def sit(self, state: State, seat: int) -> Sequence[Event]:
-        """A player joins a drop-in table, or returns to a seat that still holds their stakes."""
-        return ()
-
-    def has_stakes(self, state: State, seat: int) -> bool:
-        """Whether a leaver's seat at a drop-in table must stay taken."""
-        return False
+    def settings(self, options: Options) -> RoomSettings:
+        return RoomSettings()
 
     def countdown(self, state: State) -> float | None:
-        """While a drop-in table is waiting for stragglers, how many seconds it waits in all."""
+        """While the game is waiting for stragglers, how many seconds it waits in all."""
         return None
 
+
+class MatchGame(Game[State]):
+    """A match for two: it waits until both seats are taken, and ends in an outcome."""
+
+    most_seats = 2
+
+    @abstractmethod
     def owing(self, state: State) -> tuple[int, ...]:
-        """The seats for whose decision a match waits."""
-        return ()
+        """The seats for whose decision it waits."""
 
-    def on_clock(self, state: State) -> int | None:
-        return None
+    @abstractmethod
+    def on_clock(self, state: State) -> int | None: ...
 
-    def outcome(self, state: State) -> Outcome | None:
-        return None
+    @abstractmethod
+    def outcome(self, state: State) -> Outcome | None: ...
+
+    @abstractmethod
+    def transcript(self, names: tuple[str, str], options: Options, events: Iterable[Event]) -> str:
+        """The match as text, from all the events of its room."""
+
+
+class DropInGame(Game[State]):
+    """A table that plays from its first player on, while others come and go."""
+
+    @abstractmethod
+    def sit(self, state: State, seat: int) -> Sequence[Event]:
+        """A player joins, or returns to a seat that still holds their stakes."""
+
+    @abstractmethod
+    def has_stakes(self, state: State, seat: int) -> bool:
+        """Whether a leaver's seat must stay taken."""

@@ -2,7 +2,7 @@
 
 from server.rooms import storage, timing
 from server.rooms.change import Change
-from server.rooms.room import AnyRoom
+from server.rooms.room import AnyRoom, is_relisted
 from server.rooms.timing import Moment
 from server.store.records import Append, Listing, Result, Sitter
 
@@ -19,13 +19,9 @@ def append_for(change: Change, moment: Moment, indexed_due: float) -> Append:
         item.due = deadline
     if room.seq % storage.CHECKPOINT_EVERY == 0:
         item.checkpoint = storage.write_checkpoint(room)
-    if change.rematch:
-        item.rematch = append_for(change.rematch, moment, indexed_due)
+    if change.opens:
+        item.opens = tuple(append_for(new, moment, indexed_due) for new in change.opens)
     return item
-
-
-def is_relisted(before: AnyRoom, after: AnyRoom) -> bool:
-    return after.seats is not before.seats or after.status != before.status
 
 
 def _sitters(room: AnyRoom) -> list[Sitter]:
@@ -38,7 +34,7 @@ def _listing(room: AnyRoom) -> Listing:
 
 
 def _result(room: AnyRoom) -> Result | None:
-    outcome = None if room.game is None else room.rules.outcome(room.game)
+    outcome = room.outcome()
     if outcome is None:
         return None
     first, second = _sitters(room)

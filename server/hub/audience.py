@@ -1,70 +1,77 @@
 """Who is in a room, and what they are told."""
 
-from collections.abc import Set
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Set
 
 from protocol import replies
 from protocol.codec import encode
-from server.hub.services import Link, Services
+from server.hub.client import Client
 from server.rooms import snapshot
 from server.rooms.room import AnyRoom
-from server.rooms.timing import Moment
+from server.rooms.snapshot import Attendance
 from server.store.log import RECENT_CHAT_LINES
 from server.store.records import ChatLine
-
-if TYPE_CHECKING:
-    from server.hub.session import Session
 
 _NOBODY: frozenset[str] = frozenset()
 
 
 class Audience:
-    __slots__ = ("_away_since", "_head", "_links", "_present", "_services", "chat", "elsewhere", "sessions")
+    __slots__ = ("_code", "attendance", "away_since", "chat", "clients", "elsewhere", "here", "present")
 
-    def __init__(self, services: Services) -> None:
-        self._services = services
-        self.sessions: dict[str, Session] = {}  # on this server, by player
-        self.elsewhere: Set[str] = _NOBODY  # on other servers
+    def __init__(self, code: str) -> None:
+        self._code = code
+        self.clients: list[Client] = []
+        self.here: Set[str] = _NOBODY  # their players
+        self.elsewhere: Set[str] = _NOBODY  # the players on other servers
+        self.present: frozenset[int] = frozenset()  # the seats of both
+        self.away_since: dict[int, float] = {}
+        self.attendance = Attendance()
         self.chat: tuple[ChatLine, ...] = ()
-        self._links: list[Link] = []
-        self._present: frozenset[int] = frozenset()
-        self._away_since: dict[int, float] = {}
-        self._head = b""
 
-    def recount(self, room: AnyRoom) -> bool:
-        """Call after any change of seats, status or attendance. Says whether a snapshot would show it."""
-        attending = self.sessions.keys() | self.elsewhere
-        humans = {index: seat.player for index, seat in room.sitters().items() if not seat.bot}
-        now = self._services.clock.now()
-        self._present = frozenset(index for index, player in humans.items() if player in attending)
-        self._away_since = {
-            index: self._away_since.get(index, now) for index in humans.keys() - self._present
+    def add(self, client: Client) -> None:
+        if self._code not in client.rooms and not client.gone:
+            client.rooms.add(self._code)
+            self.clients.append(client)
+
+    def remove(self, client: Client) -> None:
+        if self._code in client.rooms:
+            client.rooms.remove(self._code)
+            self.clients.remove(client)
+
+    def recount(self, room: AnyRoom, now: float) -> None:
+        """Call after any change of seats, status or clients."""
+        seats = {seat.player: index for index, seat in room.sitters().items() if not seat.bot}
+        self.here = {client.player for client in self.clients}
+        attending = self.here | self.elsewhere
+        self.present = frozenset(index for player, index in seats.items() if player in attending)
+        self.away_since = {
+            it: self.away_since.get(it, now) for it in seats.values() if it not in self.present
         }
+        self.attendance = snapshot.attendance(room, attending)
         # Players first, so that a crowd of spectators never delays them.
-        in_order = sorted(self.sessions.values(), key=lambda session: session.player not in humans.values())
-        self._links = [session.link for session in in_order]
-        head, self._head = self._head, snapshot.head(room, attending)
-        return head != self._head
+        self.clients.sort(key=lambda client: client.player not in seats)
 
-    def moment(self) -> Moment:
-        services = self._services
-        return Moment(services.clock.now(), self._present, self._away_since, services.patience, services.rng)
-
-    def state(self, room: AnyRoom) -> bytes:
-        return self._head + snapshot.tail(room, self.moment())
-
-    def show(self, room: AnyRoom) -> None:
-        if self._links:
-            self._services.broadcast(self._links, self.state(room))
+    def show(self, state: bytes) -> None:
+        for client in self.clients:
+            client.outbox.show(self._code, state)
 
     @property
     def last_chat_number(self) -> int:
         return self.chat[-1].number if self.chat else 0
 
-    def hear(self, code: str, lines: list[ChatLine]) -> None:
-        self.chat = (*self.chat, *lines)[-RECENT_CHAT_LINES:]
-        for line in lines if self._links else ():
-            self._services.broadcast(self._links, encode(replies.Chat(room=code, **line._asdict())).encode())
+    def hear(self, lines: Iterable[ChatLine]) -> None:
+        for line in lines:
+            if line.number > self.last_chat_number:
+                self.chat = (*self.chat, line)[-RECENT_CHAT_LINES:]
+                self._pass_on(line)
 
-    def recent_chat(self, code: str) -> replies.RecentChat:
-        return replies.RecentChat(room=code, lines=[replies.ChatLine(**line._asdict()) for line in self.chat])
+    def _pass_on(self, line: ChatLine) -> None:
+        message = encode(replies.Chat(room=self._code, **line._asdict())).encode()
+        for client in self.clients:
+            if client.player == line.player:
+                client.outbox.send(message)
+            else:
+                client.outbox.send_when_free(message, (self._code, line.number))
+
+    def recent_chat(self) -> replies.RecentChat:
+        lines = [replies.ChatLine(**line._asdict()) for line in self.chat]
+        return replies.RecentChat(room=self._code, lines=lines)

@@ -2,192 +2,204 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from protocol import requests
 from protocol.errors import Code, Refusal
 from protocol.replies import Left
 from protocol.room_codes import new_code, normal_code
-from server.hub import bots, limits, pages
-from server.hub.live_room import Decide, LiveRoom
-from server.rooms import decisions
+from server.hub import bots, limits, lookups
+from server.hub.client import Client
+from server.hub.hub import Hub
+from server.hub.live_room import LATEST, Decide, LiveRoom, no_change
+from server.rooms import decisions, match
 from server.rooms.change import Change
-from server.rooms.room import AnyRoom
+from server.rooms.room import AnyRoom, Seat
 from server.rooms.timing import Moment
-from server.store import players
-
-if TYPE_CHECKING:
-    from server.hub.session import Session
+from server.store import log, players
 
 
-async def _find(session: "Session", typed: str) -> LiveRoom:
+class Stale(Refusal):
+    """The current state follows its error."""
+
+    def __init__(self, refusal: Refusal, state: bytes) -> None:
+        super().__init__(refusal.code, refusal.message)
+        self.state = state
+
+
+async def find(hub: Hub, client: Client, typed: str) -> LiveRoom:
     code = normal_code(typed)
-    if live := session.rooms.get(code):
-        return live
-    hub = session.hub
+    if code in client.rooms:
+        return hub.registry.attended[code]
     # Checked before looking, or a guesser who has run out could still tell right from wrong.
-    hub.allowances.check(limits.CODE_GUESSES, session.address)
+    hub.allowances.check(limits.CODE_GUESSES, client.address)
     if not (code.isascii() and code.isalnum()):
         raise Refusal(Code.NO_SUCH_ROOM, "A room's code is made of letters and digits. Check the code.")
-    live = hub.hall.room(code)
+    live = hub.registry.get(code)
     try:
-        await live.load()
+        await live.submit(no_change)
     except Refusal:
-        hub.allowances.charge(limits.CODE_GUESSES, session.address)
+        hub.allowances.charge(limits.CODE_GUESSES, client.address)
         raise
     return live
 
 
-async def _find_own(session: "Session", typed: str) -> LiveRoom:
-    """In a finished room the request can only be refused, and nobody else must notice."""
-    live = await _find(session, typed)
-    if live.room.status != "finished":
-        await _bring_in(session, live)
+async def find_own(hub: Hub, client: Client, typed: str, even_finished: bool = False) -> LiveRoom:
+    """A player who acts in a room of theirs must be in it to hear the answer.
+
+    In a finished room most requests can only be refused, and nobody else must notice.
+    """
+    live = await find(hub, client, typed)
+    is_outside = live.code not in client.rooms and live.room.seat_of(client.player) is not None
+    if is_outside and (even_finished or live.room.status != "finished"):
+        await hub.registry.enter(live, [client])
     return live
 
 
-async def _bring_in(session: "Session", live: LiveRoom) -> None:
-    """A player who acts in a room of theirs must be in it to hear the answer."""
-    if live.code not in session.rooms and live.room.seat_of(session.player) is not None:
-        await live.enter(session)
+async def decide(hub: Hub, client: Client, live: LiveRoom, decision: Decide) -> None:
+    if not await live.submit(decision, hub.registry.current):
+        client.outbox.send(live.state())
 
 
-async def _decide(session: "Session", live: LiveRoom, decide: Decide) -> None:
-    if session.hub.services.store.shared:
-        await live.refresh()
-    if not await live.act(decide):
-        session.link.send(live.audience.state(live.room))
+def look_up(hub: Hub, client: Client) -> None:
+    hub.allowances.spend(limits.LOOKUPS, client.key)
 
 
-def _look_up(session: "Session") -> None:
-    session.hub.allowances.spend(limits.LOOKUPS, session.key)
-
-
-async def hello(session: "Session", request: requests.Hello) -> None:
-    if session.player:
+async def hello(hub: Hub, client: Client, request: requests.Hello) -> None:
+    if client.player:
         raise Refusal(Code.BAD_MESSAGE, "You have already said hello on this connection.")
-    await session.hub.door.admit(session, request)
+    await hub.logins.log_in(client, request)
 
 
-async def quick_match(session: "Session", request: requests.QuickMatch) -> None:
-    _look_up(session)
-    await session.hub.matchmaker.quick_match(session, request.game, request.options)
+async def quick_match(hub: Hub, client: Client, request: requests.QuickMatch) -> None:
+    look_up(hub, client)
+    await hub.matchmaker.quick_match(client, request.game, request.options)
 
 
-async def create(session: "Session", request: requests.Create) -> None:
-    await session.hub.matchmaker.create(session, request.game, request.options, request.private)
+async def create(hub: Hub, client: Client, request: requests.Create) -> None:
+    await hub.matchmaker.create(client, request.game, request.options, request.private)
 
 
-async def join(session: "Session", request: requests.Join) -> None:
-    _look_up(session)
-    await session.hub.matchmaker.join(session, await _find(session, request.room))
+async def join(hub: Hub, client: Client, request: requests.Join) -> None:
+    look_up(hub, client)
+    await hub.matchmaker.join(client, await find(hub, client, request.room))
 
 
-async def watch(session: "Session", request: requests.Watch) -> None:
-    _look_up(session)
-    live = await _find(session, request.room)
-    if len(session.rooms) >= 2 * limits.MOST_ROOMS_A_PLAYER and live.code not in session.rooms:
-        raise Refusal(Code.TOO_MANY_ROOMS, f"You are already in {len(session.rooms)} rooms. Leave one first.")
-    await live.enter(session)
+async def watch(hub: Hub, client: Client, request: requests.Watch) -> None:
+    look_up(hub, client)
+    live = await find(hub, client, request.room)
+    if len(client.rooms) >= 2 * limits.MOST_ROOMS_A_PLAYER and live.code not in client.rooms:
+        raise Refusal(Code.TOO_MANY_ROOMS, f"You are already in {len(client.rooms)} rooms. Leave one first.")
+    await hub.registry.enter(live, [client])
 
 
-async def move(session: "Session", request: requests.MakeMove) -> None:
-    live = await _find_own(session, request.room)
-    decide = partial(decisions.move, player=session.player, seq=request.seq, chosen=request.move)
+async def move(hub: Hub, client: Client, request: requests.MakeMove) -> None:
+    live = await find_own(hub, client, request.room)
+    player, seq, chosen = client.player, request.seq, request.move
     try:
-        await live.act(decide, seen=request.seq)
+        await live.submit(lambda room, moment: decisions.move(room, moment, player, seq, chosen), seen=seq)
     except Refusal as refusal:
         if refusal.code != Code.STALE:
             raise
-        session.refuse(refusal, request, then=live.audience.state(live.room))
-    else:
-        session.moved()
+        raise Stale(refusal, live.state()) from None
+    hub.metrics.moves.value += 1
+    if client.refused_lately:
+        # A bot at full speed loses many a harmless race, and must not be dropped for it.
+        client.refused_lately = not hub.allowances.refund(limits.REFUSALS, client.key)
 
 
-async def chat(session: "Session", request: requests.Say) -> None:
-    live = await _find(session, request.room)
-    if live.code not in session.rooms:
+async def chat(hub: Hub, client: Client, request: requests.Say) -> None:
+    live = await find(hub, client, request.room)
+    if live.code not in client.rooms:
         raise Refusal(Code.NOT_IN_ROOM, f"Join or watch room {live.code} before you chat in it.")
-    session.hub.allowances.spend(limits.CHAT, session.key)
-    await live.say(session, request.text)
+    hub.allowances.spend(limits.CHAT, client.key)
+    line = await hub.store.ask(log.say, live.code, client.player, client.name, request.text)
+    if line.number > live.audience.last_chat_number + 1:
+        await live.submit(no_change, LATEST)  # something was said on another server meanwhile
+    live.audience.hear([line])
 
 
-async def leave(session: "Session", request: requests.Leave) -> None:
-    if normal_code(request.room) not in session.rooms:
-        _look_up(session)
-    live = await _find(session, request.room)
-    await live.leave(session, partial(decisions.leave, player=session.player))
-    session.reply(Left(room=live.code))
+async def leave(hub: Hub, client: Client, request: requests.Leave) -> None:
+    if normal_code(request.room) not in client.rooms:
+        look_up(hub, client)
+    live = await find(hub, client, request.room)
+    await live.submit(partial(decisions.leave, player=client.player), leaving=[client])
+    client.reply(Left(room=live.code))
 
 
-async def resign(session: "Session", request: requests.Resign) -> None:
-    live = await _find_own(session, request.room)
-    await _decide(session, live, partial(decisions.resign, player=session.player))
+async def resign(hub: Hub, client: Client, request: requests.Resign) -> None:
+    live = await find_own(hub, client, request.room)
+    await decide(hub, client, live, partial(match.resign, player=client.player))
 
 
-async def claim(session: "Session", request: requests.Claim) -> None:
-    live = await _find_own(session, request.room)
-    await _decide(session, live, partial(decisions.claim, player=session.player))
+async def claim(hub: Hub, client: Client, request: requests.Claim) -> None:
+    live = await find_own(hub, client, request.room)
+    await decide(hub, client, live, partial(match.claim, player=client.player))
 
 
-async def add_bot(session: "Session", request: requests.AddBot) -> None:
-    live = await _find_own(session, request.room)
-    if live.room.seat_of(session.player) is not None:
-        bots.check_level(request.level, live.room.options)
-    await _decide(session, live, partial(decisions.add_bot, player=session.player, level=request.level))
+async def add_bot(hub: Hub, client: Client, request: requests.AddBot) -> None:
+    live = await find_own(hub, client, request.room)
+    if live.room.seat_of(client.player) is not None and live.room.status == "waiting":
+        bots.check_level(live.room.kind, request.level, live.room.options)
+    await decide(hub, client, live, partial(match.add_bot, player=client.player, level=request.level))
 
 
-async def rematch(session: "Session", request: requests.Rematch) -> None:
-    _look_up(session)
-    live = await _find(session, request.room)
-    await _bring_in(session, live)
-    await session.hub.matchmaker.sitter(session)
-    store = session.hub.services.store
-    ids = [seat.player for seat in live.room.sitters().values()]
-    ratings = {player: (await store.ask(players.seating, player)).rating for player in ids}
+async def rematch(hub: Hub, client: Client, request: requests.Rematch) -> None:
+    look_up(hub, client)
+    live = await find_own(hub, client, request.room, even_finished=True)
+    await hub.matchmaker.sitter(client)
+    today = {}
+    for seat in live.room.sitters().values():
+        if not seat.bot:
+            seating = await hub.store.ask(players.seating, seat.player)
+            today[seat.player] = Seat(seat.player, seat.name, seating.rating)
+    code = new_code()
 
-    def decide(room: AnyRoom, moment: Moment) -> Change | None:
-        change = decisions.rematch(room, moment, session.player, new_code(), ratings)
-        if change and change.rematch:
-            session.hub.allowances.spend(limits.ROOMS, session.address)
+    def ask_for_rematch(room: AnyRoom, moment: Moment) -> Change | None:
+        change = match.rematch(room, moment, client.player, code, today)
+        if change and change.opens:
+            hub.allowances.check(limits.ROOMS, client.address)
         return change
 
-    await _decide(session, live, decide)
+    await decide(hub, client, live, ask_for_rematch)
+    if live.room.rematch_room == code:
+        hub.allowances.charge(limits.ROOMS, client.address)
+        await hub.auto_join.bring_in(code, list(today))
 
 
-async def get_transcript(session: "Session", request: requests.GetTranscript) -> None:
-    session.hub.allowances.spend(limits.TRANSCRIPTS, session.key)
-    live = await _find(session, request.room)
-    session.reply(await pages.transcript(session.hub.services.store, live.room))
+async def get_transcript(hub: Hub, client: Client, request: requests.GetTranscript) -> None:
+    hub.allowances.spend(limits.TRANSCRIPTS, client.key)
+    live = await find(hub, client, request.room)
+    client.reply(await lookups.transcript(hub.store, live.room))
 
 
-async def get_guide(session: "Session", request: requests.GetGuide) -> None:
-    _look_up(session)
-    room = (await _find(session, request.room)).room
-    session.reply(await pages.guide(room))
+async def get_guide(hub: Hub, client: Client, request: requests.GetGuide) -> None:
+    look_up(hub, client)
+    room = (await find(hub, client, request.room)).room
+    client.reply(await lookups.guide(room))
 
 
-async def get_lobby(session: "Session", request: requests.GetLobby) -> None:
-    _look_up(session)
-    await session.hub.lobby.show(session.link, request.page, request.follow)
+async def get_lobby(hub: Hub, client: Client, request: requests.GetLobby) -> None:
+    look_up(hub, client)
+    await hub.lobby.show(client, request.page, request.follow)
 
 
-async def get_leaderboard(session: "Session", request: requests.GetLeaderboard) -> None:
-    _look_up(session)
-    session.reply(await pages.leaderboard(session.hub.services.store, request.page))
+async def get_leaderboard(hub: Hub, client: Client, request: requests.GetLeaderboard) -> None:
+    look_up(hub, client)
+    client.reply(await lookups.leaderboard(hub.store, request.page))
 
 
-async def get_record(session: "Session", request: requests.GetRecord) -> None:
-    _look_up(session)
-    session.reply(await pages.record(session.hub.services.store, request.player or session.player))
+async def get_record(hub: Hub, client: Client, request: requests.GetRecord) -> None:
+    look_up(hub, client)
+    client.reply(await lookups.record(hub.store, request.player or client.player))
 
 
-async def get_history(session: "Session", request: requests.GetHistory) -> None:
-    _look_up(session)
-    session.reply(await pages.history(session.hub.services.store, session.player, request.page))
+async def get_history(hub: Hub, client: Client, request: requests.GetHistory) -> None:
+    look_up(hub, client)
+    client.reply(await lookups.history(hub.store, client.player, request.page))
 
 
-HANDLERS: dict[str, Callable[["Session", Any], Awaitable[None]]] = {
+HANDLERS: dict[str, Callable[[Hub, Client, Any], Awaitable[None]]] = {
     "hello": hello,
     "quick_match": quick_match,
     "create": create,

@@ -1,239 +1,259 @@
-"""A room in memory: it takes one decision at a time, commits it, and only then shows it."""
+"""A room in memory. Every change goes through `submit`: decide, commit, and only then tell."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from math import inf
-from typing import TYPE_CHECKING
+from random import Random
 
-from protocol.errors import Code, Refusal
-from protocol.games import Move
+from msgspec import Struct
+
+from protocol.errors import Refusal
 from server.hub.alarm import Alarm
-from server.hub.appends import append_for, is_relisted
+from server.hub.appends import append_for
 from server.hub.audience import Audience
-from server.hub.services import Services
-from server.hub.turnstile import Turnstile
-from server.rooms import decisions, storage, timing
+from server.hub.client import Client
+from server.hub.clock import ServiceClock
+from server.hub.loading import read_room
+from server.hub.tasks import Tasks
+from server.rooms import decisions, snapshot, timing
 from server.rooms.change import Change
-from server.rooms.room import AnyRoom, Room, fold
-from server.rooms.timing import Moment
+from server.rooms.room import AnyRoom, Room, is_relisted
+from server.rooms.timing import Moment, Patience
 from server.store import log
-from server.store.records import Append, Bookmark
-
-if TYPE_CHECKING:
-    from server.hub.session import Session
+from server.store.records import Append
+from server.store.store import Store
 
 Decide = Callable[[AnyRoom, Moment], Change | None]
-Observer = Callable[["LiveRoom", AnyRoom], None]
+# Told of every entry and every change of presence: the room, how it was before, and whether it is the latter.
+Subscriber = Callable[["LiveRoom", AnyRoom, bool], None]
+
+LATEST = inf  # as `seen`: read the log first, whatever is in memory
 
 _CROWD = 10
 _CROWD_DELAY = 0.25
+_RETRY_SECONDS = 1.0
+
+
+def no_change(room: AnyRoom, moment: Moment) -> None:
+    return None
+
+
+@dataclass(frozen=True)
+class RoomDependencies:
+    store: Store
+    clock: ServiceClock
+    patience: Patience
+    rng: Random
+    tasks: Tasks
+    subscribers: list[Subscriber] = field(default_factory=list)
+
+
+class _Submission(Struct):
+    decide: Decide
+    seen: float
+    entering: Sequence[Client]
+    leaving: Sequence[Client]
+    ticket: int | None
+    changed: asyncio.Future[bool]
 
 
 class LiveRoom:
-    """Lives for as long as a session or a task refers to it. It loads itself when first asked."""
+    """Lives for as long as someone is in it or something is being done to it. It loads when first asked."""
 
-    def __init__(self, code: str, services: Services, observer: Observer) -> None:
+    def __init__(self, code: str, dependencies: RoomDependencies) -> None:
         self.code = code
         self.room: AnyRoom = Room(code)
-        self.deadline = inf
-        self.audience = Audience(services)
-        self._services = services
-        self._observer = observer  # told of every change, with the room as it was before
-        self._lock = Turnstile()
+        self.audience = Audience(code)
+        self._with = dependencies
+        self._queue: list[_Submission] = []  # the first is being read for, or committed
+        self._deadline = inf
         self._indexed_due = inf
-        self._alarm = Alarm(services)
+        self._alarm = Alarm(dependencies.clock)
         self._crowd_changed = False
-        self._moves_have_sequels = True  # a deadline to set, or a bot to wake
 
-    async def act(self, decide: Decide, seen: int = 1) -> bool:
-        """Commit and show a decision, on a room of at least `seen` entries if the log has them."""
-        async with self._lock:
-            if self.room.seq < seen:
-                await self._catch_up()
-            if self._services.clock.now() >= self.deadline and await self._commit(decisions.tick):
-                self.audience.show(self.room)
-            if changed := await self._commit(decide):
-                self.audience.show(self.room)
-            return changed
+    def submit(
+        self,
+        decide: Decide,
+        seen: float = 1,
+        entering: Sequence[Client] = (),
+        leaving: Sequence[Client] = (),
+        ticket: int | None = None,
+    ) -> asyncio.Future[bool]:
+        """Says whether the room changed, or raises what `decide` or the store raised.
 
-    def begin_move(self, player: str, seq: int, move: Move) -> tuple[Change, Append] | None:
-        """A shortcut past `act`, with no task, for the plain case: a legal move in a room that is not busy.
-
-        The caller appends the entry and then calls `end_move`. Given None, it goes the long way.
+        The log is read first if the room has fewer than `seen` entries. `decide` is asked again after a lost
+        race, so it must do nothing but decide. Those `entering` get one state, and those `leaving` none.
         """
-        moment = self.audience.moment()
-        if moment.now >= self.deadline or not self._lock.try_take():
-            return None
-        try:
-            change = decisions.move(self.room, moment, player, seq, move)
-            return change, append_for(change, moment, self._indexed_due)
-        except Exception:
-            self._lock.release()
-            return None
+        changed: asyncio.Future[bool] = self._with.tasks.loop.create_future()
+        self._queue.append(_Submission(decide, seen, entering, leaving, ticket, changed))
+        if len(self._queue) == 1:
+            self._work()
+        return changed
 
-    def end_move(self, change: Change, item: Append, kept: bool) -> None:
-        self._lock.release()
-        if not kept:
-            return
-        if item.listing or self._moves_have_sequels or not self._alarm.is_set:
-            self._adopt(change.room, item.due)
-        else:
-            self.room = change.room
-        self.audience.show(self.room)
+    def _work(self) -> None:
+        while self._queue:
+            first = self._queue[0]
+            try:
+                if self.room.seq < first.seen:
+                    self._with.tasks.spawn("reading a room", self._catch_up(first))
+                    return
+                if self._decide(first):
+                    return
+                self._publish(self.room, first.entering, first.leaving)
+                self._finish(False)
+            except Exception as error:
+                self._finish(error)
 
-    async def load(self) -> None:
-        """Raises Refusal if there is no such room."""
-        if not self.room.seq:
-            await self.refresh()
-
-    async def refresh(self, only_if_loaded: bool = False) -> None:
-        async with self._lock:
-            if self.room.seq or not only_if_loaded:
-                await self._catch_up()
-
-    async def open(self, session: "Session", change: Change, ticket: int | None) -> bool:
-        """Commit a new room's first entry. False if its code, or the ticket, was taken."""
-        async with self._lock:
-            item = append_for(change, self.audience.moment(), inf)
-            item.ticket = ticket
-            if kept := await self._append(item, arriving=session):
-                self._adopt(change.room, item.due)
-                self._admit(session, changed=True)
-            return kept
-
-    async def enter(self, session: "Session", decide: Decide | None = None) -> None:
-        """Bring a session in, after a decision such as taking a seat. It gets exactly one state."""
-        async with self._lock:
-            if self._services.store.shared or not self.room.seq:
-                await self._catch_up()
-            self._admit(session, changed=decide is not None and await self._commit(decide, session))
-
-    async def leave(self, session: "Session", decide: Decide) -> None:
-        """Take a session out after a decision, which only those who stay are shown."""
-        async with self._lock:
-            self.release(session, changed=await self._commit(decide))
-
-    async def say(self, session: "Session", text: str) -> None:
-        async with self._lock:
-            line = await self._services.store.ask(log.say, self.code, session.player, session.name, text)
-            if line.number == self.audience.last_chat_number + 1:
-                self.audience.hear(self.code, [line])
-            else:
-                await self._catch_up()
-
-    async def sweep(self) -> None:
-        """The index says that something is due."""
-        await self.refresh()
-        await self.act(decisions.expire)
-        async with self._lock:
-            due = timing.next_due(self.room, self.audience.moment())
-            await self._services.store.ask(log.postpone, self.code, self.room.seq, due)
-            self._indexed_due = due
-
-    async def _commit(self, decide: Decide, arriving: "Session | None" = None) -> bool:
-        while True:
-            moment = self.audience.moment()
-            change = decide(self.room, moment)
-            if change is None:
-                return False
-            item = append_for(change, moment, self._indexed_due)
-            if await self._append(item, arriving):
-                self._adopt(change.room, item.due)
-                return True
-            await self._catch_up()
-
-    def _append(self, item: Append, arriving: "Session | None") -> asyncio.Future[bool]:
-        """With a newcomer's presence, or other servers would see them sit down offline."""
-        if arriving and self._services.store.shared:
-            item.arrival = arriving.player
-        return self._services.store.append(item)
-
-    async def _catch_up(self) -> None:
-        store, room, audience = self._services.store, self.room, self.audience
-        news = await store.read(Bookmark(self.code, room.seq or None, audience.last_chat_number))
-        if news and news.checkpoint:
-            if checkpoint := storage.read_checkpoint(news.checkpoint):
-                room = checkpoint
-            else:
-                news = await store.read(Bookmark(self.code, 0))
-        if news is None:
-            raise Refusal(Code.NO_SUCH_ROOM, f"There is no room {self.code} here. Check the code.")
-        before, audience.elsewhere = self.room, news.elsewhere
-        self._adopt(fold(room, storage.read_entries(news.entries)), news.due)
-        if audience.recount(self.room):
-            self._attendance_changed(urgent=self.room is not before)
-        elif self.room is not before:
-            audience.show(self.room)
-        audience.hear(self.code, news.chat)
-        if store.shared and self.deadline < news.due < inf:
-            # Another server's sweep crossed with a move, and left the index late.
-            await store.ask(log.postpone, self.code, self.room.seq, self.deadline)
-
-    def _adopt(self, room: AnyRoom, due: float | None) -> None:
-        before, self.room = self.room, room
-        if due is not None:
-            self._indexed_due = due
-        if is_relisted(before, room):
-            self.audience.recount(room)
-            has_bot = any(seat.bot for seat in room.sitters().values())
-            self._moves_have_sequels = bool(has_bot or room.clocks or room.rules.drop_in)
-        self.deadline = timing.deadline(room)
-        self._alarm.set(self)
-        self._observer(self, before)
-
-    def _attach(self, session: "Session") -> None:
-        if not session.released:
-            session.enter(self)
-            self.audience.sessions[session.player] = session
-            self._services.store.attend(self.code, session.player, True)
-
-    def admit_together(self, sessions: list["Session"]) -> None:
-        """So that neither player of a rematch is first shown the other offline."""
-        for session in sessions:
-            self._attach(session)
-        self._recount(changed=True)
-
-    def _admit(self, session: "Session", changed: bool) -> None:
-        audience = self.audience
-        self._attach(session)
-        if not self._recount(changed):
-            session.link.send(audience.state(self.room))
-        if audience.chat:
-            session.reply(audience.recent_chat(self.code))
-
-    def release(self, session: "Session", changed: bool = False) -> None:
-        """Take a session out, unless its player has since come back on another."""
-        session.rooms.pop(self.code, None)
-        if self.audience.sessions.get(session.player) is session:
-            del self.audience.sessions[session.player]
-            self._services.store.attend(self.code, session.player, False)
-        self._recount(changed)
-
-    def _recount(self, changed: bool) -> bool:
-        """After a session has come or gone. Says whether everyone was shown at once."""
-        if self.audience.recount(self.room) or changed:
-            return self._attendance_changed(urgent=changed)
-        # A player who moves between servers looks the same to all, but the alarm and the bot move too.
-        self._alarm.set(self)
-        self._observer(self, self.room)
-        return False
-
-    def _attendance_changed(self, urgent: bool) -> bool:
-        """Says whether everyone was shown at once. A crowd hears of its comings and goings in batches."""
-        self._alarm.set(self)
-        if self._services.stopping:
+    def _decide(self, first: _Submission) -> bool:
+        """Says whether a commit has begun. A flag that has fallen goes before the submission itself."""
+        moment, store = self.moment(), self._with.store
+        overdue = decisions.tick(self.room, moment) if moment.now >= self._deadline else None
+        change = overdue or first.decide(self.room, moment)
+        if change is None:
             return False
-        self._observer(self, self.room)
-        if self.room.status == "playing" and self.room.rules.drop_in:
-            self._services.spawn("playing a round", self._alarm.tick(self))
-        if urgent or len(self.audience.sessions) <= _CROWD:
-            self.audience.show(self.room)
-            return True
-        if not self._crowd_changed:
+        item = append_for(change, moment, self._indexed_due)
+        item.ticket = first.ticket
+        if first.entering and store.shared and not overdue:
+            # With their presence, or other servers would see them sit down offline.
+            item.arrivals = tuple(client.player for client in first.entering if not client.gone)
+        store.append(item).add_done_callback(partial(self._committed, change.room, item, overdue is None))
+        return True
+
+    def _committed(self, room: AnyRoom, item: Append, is_own: bool, commit: asyncio.Future[bool]) -> None:
+        first = self._queue[0]
+        try:
+            if commit.result():
+                self._indexed_due = self._indexed_due if item.due is None else item.due
+                if is_own:
+                    self._publish(room, first.entering, first.leaving)
+                    self._finish(True)
+                else:
+                    self._publish(room)
+            else:
+                first.seen = LATEST  # another server wrote first
+        except Exception as error:
+            self._finish(error)
+        self._work()
+
+    async def _catch_up(self, first: _Submission) -> None:
+        store, audience = self._with.store, self.audience
+        try:
+            room, news = await read_room(store, self.room, audience.last_chat_number)
+            moved, audience.elsewhere = news.elsewhere != audience.elsewhere, news.elsewhere
+            self._indexed_due, first.seen = news.due, 0
+            self._publish(room, presence_changed=moved)
+            audience.hear(news.chat)
+            if store.shared and self._deadline < news.due < inf:
+                # Another server's sweep crossed with a move, and left the index late.
+                await store.ask(log.postpone, self.code, room.seq, self._deadline)
+        except Exception as error:
+            self._finish(error)
+        self._work()
+
+    def _finish(self, result: bool | Exception) -> None:
+        changed = self._queue.pop(0).changed
+        if changed.cancelled():
+            return
+        if isinstance(result, bool):
+            changed.set_result(result)
+        else:
+            # A traceback would lead back to this future, and keep the room until a full collection.
+            changed.set_exception(result.with_traceback(None) if isinstance(result, Refusal) else result)
+
+    def _publish(
+        self,
+        room: AnyRoom,
+        entering: Sequence[Client] = (),
+        leaving: Sequence[Client] = (),
+        presence_changed: bool = False,
+    ) -> None:
+        """Adopt a committed room, or new company, and tell the audience and the subscribers."""
+        before, self.room, audience = self.room, room, self.audience
+        must_show = room is not before
+        if presence_changed := presence_changed or bool(entering or leaving):
+            must_show = self._change_company(entering, leaving) or must_show
+        elif not must_show:
+            return
+        elif is_relisted(before, room):
+            self._change_company()
+        if must_show:
+            audience.show(self.state())
+        for client in entering:
+            if not must_show:
+                client.outbox.show(self.code, self.state())
+            if audience.chat:
+                client.reply(audience.recent_chat())
+        self._deadline = timing.deadline(room)
+        self._set_alarm()
+        for subscriber in self._with.subscribers:
+            subscriber(self, before, presence_changed)
+        if presence_changed and audience.clients:
+            self._tick()
+
+    def _change_company(self, entering: Sequence[Client] = (), leaving: Sequence[Client] = ()) -> bool:
+        """Says whether everyone must be shown at once. A crowd hears of its comings and goings in batches."""
+        audience, tasks = self.audience, self._with.tasks
+        were_here, shown = audience.here, audience.attendance
+        for client in entering:
+            audience.add(client)
+        for client in leaving:
+            audience.remove(client)
+        audience.recount(self.room, self._with.clock.now())
+        for player in were_here ^ audience.here:
+            self._with.store.attend(self.code, player, player in audience.here)
+        if audience.attendance == shown or tasks.stopping:
+            return False
+        if len(audience.clients) > _CROWD and not self._crowd_changed:
             self._crowd_changed = True
-            asyncio.get_running_loop().call_later(_CROWD_DELAY, self._show_crowd)
-        return False
+            tasks.loop.call_later(_CROWD_DELAY, self._show_crowd)
+        return len(audience.clients) <= _CROWD
 
     def _show_crowd(self) -> None:
         self._crowd_changed = False
-        self.audience.show(self.room)
+        self.audience.show(self.state())
+
+    def release(self, client: Client) -> None:
+        """Take a client out at once. The log is not concerned, so it waits for no commit."""
+        self._publish(self.room, leaving=[client])
+
+    def moment(self) -> Moment:
+        given, audience = self._with, self.audience
+        return Moment(given.clock.now(), audience.present, audience.away_since, given.patience, given.rng)
+
+    def state(self) -> bytes:
+        return snapshot.encode(self.room, self.moment(), self.audience.attendance)
+
+    def _set_alarm(self, now: float = 0) -> None:
+        """For a flag, a countdown or a long silence. A room that nobody is in is left to the sweep."""
+        if self.audience.clients and self.room.status == "playing":
+            idle_at = timing.idle_from(self.room, self._with.patience)
+            self._alarm.ring_by(idle_at if now < idle_at < self._deadline else self._deadline, self._wake)
+        else:
+            self._alarm.cancel()
+
+    def _wake(self) -> None:
+        self._tick(rang_at=self._with.clock.now())
+
+    def _tick(self, rang_at: float = 0) -> None:
+        if not self._with.tasks.stopping:
+            self.submit(decisions.tick).add_done_callback(partial(self._ticked, rang_at))
+
+    def _ticked(self, rang_at: float, changed: asyncio.Future[bool]) -> None:
+        if error := changed.exception():
+            self._with.tasks.report("keeping time", error)
+            if self.audience.clients:
+                self._alarm.cancel()
+                self._alarm.ring_by(self._with.clock.now() + _RETRY_SECONDS, self._wake)
+        elif rang_at:
+            if timing.claim_countdown(self.room, self.moment()):
+                self.audience.show(self.state())
+            self._set_alarm(rang_at)
+
+    async def sweep(self) -> None:
+        """The index says that something is due."""
+        await self.submit(decisions.expire, LATEST)
+        if not self._queue:  # or an entry on its way would be indexed by the old date
+            self._indexed_due = timing.next_due(self.room, self.moment())
+            await self._with.store.ask(log.postpone, self.code, self.room.seq, self._indexed_due)

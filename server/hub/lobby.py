@@ -5,9 +5,13 @@ import time
 
 from protocol import replies
 from protocol.codec import encode
-from server.hub.pages import PAGE_SIZE, first_of, person
-from server.hub.services import Link, Services
+from server.hub.client import Client
+from server.hub.live_room import LiveRoom
+from server.hub.lookups import PAGE_SIZE, first_of, person
+from server.hub.tasks import Tasks
+from server.rooms.room import AnyRoom, is_relisted
 from server.store import presence
+from server.store.store import Store
 
 # Listing thousands of rooms takes a while, and moves wait for the same thread.
 _REST_FACTOR = 10
@@ -15,32 +19,37 @@ _FOLLOW_SECONDS = 0.25
 
 
 class Lobby:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, store: Store, tasks: Tasks) -> None:
+        self._store = store
+        self._tasks = tasks
         self._version = 0
         self._pages: dict[int, tuple[int, bytes]] = {}
-        self._followers: dict[Link, tuple[int, bytes]] = {}  # the page of each, and what it was last sent
+        self._followers: dict[Client, tuple[int, bytes]] = {}  # the page of each, and what it was last sent
         self._reading = asyncio.Lock()
         self._rest_until = 0.0
         self._updating: asyncio.Task[None] | None = None
 
+    def on_change(self, live: LiveRoom, before: AnyRoom, presence_changed: bool) -> None:
+        if not live.room.private and (presence_changed or is_relisted(before, live.room)):
+            self.changed()
+
     def changed(self) -> None:
         self._version += 1
         if self._followers and (self._updating is None or self._updating.done()):
-            self._updating = self._services.spawn("updating the lobby", self._update_followers())
+            self._updating = self._tasks.spawn("updating the lobby", self._update_followers())
 
-    async def show(self, link: Link, page: int, follow: bool) -> None:
-        self.unfollow(link)
+    async def show(self, client: Client, page: int, follow: bool) -> None:
+        self.unfollow(client)
         version = self._version
         message = await self._page(page)
-        link.send(message)
+        client.outbox.send(message, outdates="lobby")
         if follow:
-            self._followers[link] = page, message
+            self._followers[client] = page, message
             if version != self._version:
                 self.changed()
 
-    def unfollow(self, link: Link) -> None:
-        self._followers.pop(link, None)
+    def unfollow(self, client: Client) -> None:
+        self._followers.pop(client, None)
 
     async def _update_followers(self) -> None:
         version = None
@@ -49,12 +58,13 @@ class Lobby:
             for wanted in {page for page, _ in self._followers.values()}:
                 message = await self._page(wanted)
                 behind = [
-                    link
-                    for link, (page, sent) in self._followers.items()
+                    client
+                    for client, (page, sent) in self._followers.items()
                     if page == wanted and sent != message
                 ]
                 self._followers.update(dict.fromkeys(behind, (wanted, message)))
-                self._services.broadcast(behind, message)
+                for client in behind:
+                    client.outbox.send_when_free(message, "lobby")
             await asyncio.sleep(_FOLLOW_SECONDS)
 
     async def _page(self, page: int) -> bytes:
@@ -71,7 +81,7 @@ class Lobby:
 
     async def _read(self, page: int) -> bytes:
         began = time.monotonic()
-        total, found = await self._services.store.ask(presence.lobby, first_of(page), PAGE_SIZE + 1)
+        total, found = await self._store.ask(presence.lobby, first_of(page), PAGE_SIZE + 1)
         self._rest_until = time.monotonic() + min(1.0, _REST_FACTOR * (time.monotonic() - began))
         rooms = [
             replies.ListedRoom(

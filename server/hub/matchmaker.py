@@ -3,127 +3,134 @@
 import asyncio
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from protocol.base import Strict
 from protocol.errors import Code, Refusal
 from protocol.games import OPTIONS
 from protocol.replies import Left
 from protocol.room_codes import new_code
+from server.games.catalog import GAMES
 from server.hub import bots, limits
-from server.hub.hall import Hall
+from server.hub.client import Client
 from server.hub.limits import Allowances
 from server.hub.live_room import LiveRoom
-from server.hub.services import Services
+from server.hub.room_registry import RoomRegistry
 from server.rooms import decisions
 from server.rooms.change import Change
 from server.rooms.events import Opened
 from server.rooms.room import AnyRoom, Seat
 from server.rooms.timing import Moment
 from server.store import players, presence
-
-if TYPE_CHECKING:
-    from server.hub.session import Session
+from server.store.store import Store
 
 
 class Matchmaker:
-    def __init__(self, services: Services, hall: Hall, allowances: Allowances) -> None:
-        self._store = services.store
-        self._hall = hall
+    def __init__(self, store: Store, registry: RoomRegistry, allowances: Allowances) -> None:
+        self._store = store
+        self._registry = registry
         self._allowances = allowances
         self._matching = asyncio.Lock()  # between servers, the store's ticket does this job
 
-    async def sitter(self, session: "Session") -> Seat:
+    async def sitter(self, client: Client) -> Seat:
         """The player as they would sit down. Raises Refusal if they sit in too many rooms."""
-        seating = await self._store.ask(players.seating, session.player)
+        seating = await self._store.ask(players.seating, client.player)
         if self._allowances.enforced and len(seating.rooms) >= limits.MOST_ROOMS_A_PLAYER:
             raise Refusal(
                 Code.TOO_MANY_ROOMS,
                 f"You already sit in {len(seating.rooms)} rooms. Finish or leave one first.",
             )
-        return Seat(session.player, session.name, seating.rating)
+        return Seat(client.player, client.name, seating.rating)
 
-    async def create(self, session: "Session", kind: str, options: Strict | None, private: bool) -> None:
+    async def create(self, client: Client, kind: str, options: Strict | None, private: bool) -> None:
         opened = Opened(kind, _resolved(kind, options), private)
-        host = await self.sitter(session)
-        self._allowances.spend(limits.ROOMS, session.address)
-        while not await self._open(session, host, opened):
+        host = await self.sitter(client)
+        self._allowances.spend(limits.ROOMS, client.address)
+        while not await self._open(client, host, opened):
             pass
 
-    async def join(self, session: "Session", live: LiveRoom) -> None:
-        if live.room.status == "finished" or live.room.seat_of(session.player) is not None:
-            await live.enter(session)
+    async def join(self, client: Client, live: LiveRoom) -> None:
+        if live.room.status == "finished" or live.room.seat_of(client.player) is not None:
+            await self._registry.enter(live, [client])
             return
-        sitter = await self.sitter(session)
-        await live.act(decisions.tick)
-        await live.enter(session, partial(decisions.join, sitter=sitter))
+        sitter = await self.sitter(client)
+        await live.submit(decisions.tick)
+        await self._registry.enter(live, [client], partial(decisions.join, sitter=sitter))
 
-    async def quick_match(self, session: "Session", kind: str, options: Strict | None) -> None:
+    async def quick_match(self, client: Client, kind: str, options: Strict | None) -> None:
         opened = Opened(kind, _resolved(kind, options), private=False, quick=True)
-        if opened.options.get("bot"):
-            await self.create(session, kind, options, private=False)
+        if GAMES[kind].settings(opened.options).bot:
+            await self.create(client, kind, options, private=False)
             return
         given = options.model_fields_set if options else ()
         wanted = {name: opened.options[name] for name in given}
-        sitter = await self.sitter(session)
+        sitter = await self.sitter(client)
         async with self._matching:
             while True:
                 ticket, rooms = await self._store.ask(presence.open_rooms, kind)
-                if not session.listening:
+                if not client.inbox.is_open:
                     return  # gone while in the queue
                 codes = [code for code, listing in rooms if wanted.items() <= listing.options.items()]
-                if await self._sit_in_one_of(codes, session, sitter):
+                if await self._sit_in_one_of(codes, client, sitter):
                     return
-                self._allowances.spend(limits.ROOMS, session.address)
-                if await self._open(session, sitter, opened, ticket):
+                self._allowances.spend(limits.ROOMS, client.address)
+                if await self._open(client, sitter, opened, ticket):
                     return
 
-    async def _sit_in_one_of(self, codes: list[str], session: "Session", sitter: Seat) -> bool:
+    async def _sit_in_one_of(self, codes: list[str], client: Client, sitter: Seat) -> bool:
         """Another's room if one will do, else the player's own."""
-        own = [live for code in codes if (live := session.rooms.get(code)) and _sits(live, session)]
+        own = [
+            live for code in codes if code in client.rooms and _sits(live := self._registry.get(code), client)
+        ]
         at_a_table = any(live.room.status == "playing" for live in own)
-        for live in () if at_a_table else map(self._hall.room, codes):
-            if live not in own and await _try_to_sit(live, session, sitter):
-                await _stop_waiting(session, own)
+        for live in () if at_a_table else map(self._registry.get, codes):
+            if live not in own and await self._try_to_sit(live, client, sitter):
+                await _stop_waiting(client, own)
                 return True
         if own:
-            await own[0].enter(session)
+            await self._registry.enter(own[0], [client])
         return bool(own)
 
-    async def _open(self, session: "Session", host: Seat, opened: Opened, ticket: int | None = None) -> bool:
-        code = new_code()
-        if code in self._hall.rooms:
+    async def _open(self, client: Client, host: Seat, opened: Opened, ticket: int | None = None) -> bool:
+        live = self._registry.get(new_code())
+
+        def open_room(room: AnyRoom, moment: Moment) -> Change:
+            if room.seq:
+                raise Refusal(Code.ROOM_FULL, "The code is taken.")
+            return decisions.open_room(room.code, moment, opened, host)
+
+        try:
+            await live.submit(open_room, seen=0, entering=[client], ticket=ticket)
+        except Refusal:  # or the ticket was, and then there is no such room
             return False
-        live = self._hall.room(code)
-        return await live.open(
-            session, decisions.open_room(code, live.audience.moment(), opened, host), ticket
-        )
+        self._registry.release_finished(client, but=live.code)
+        return True
+
+    async def _try_to_sit(self, live: LiveRoom, client: Client, sitter: Seat) -> bool:
+        def sit_with_someone(room: AnyRoom, moment: Moment) -> Change | None:
+            if room.status == "finished" or not moment.present:
+                raise Refusal(Code.OPPONENT_GONE, "Nobody is there any more.")
+            return decisions.join(room, moment, sitter)
+
+        try:
+            await self._registry.enter(live, [client], sit_with_someone)
+        except Refusal:
+            return False
+        return True
 
 
 def _resolved(kind: str, options: Strict | None) -> dict[str, Any]:
     resolved = (options or OPTIONS[kind]()).model_dump(mode="json")
-    bots.check_level(resolved.get("bot"), resolved)
+    if level := GAMES[kind].settings(resolved).bot:
+        bots.check_level(kind, level, resolved)
     return resolved
 
 
-def _sits(live: LiveRoom, session: "Session") -> bool:
-    return live.room.seat_of(session.player) is not None
+def _sits(live: LiveRoom, client: Client) -> bool:
+    return live.room.seat_of(client.player) is not None
 
 
-async def _try_to_sit(live: LiveRoom, session: "Session", sitter: Seat) -> bool:
-    def sit_with_someone(room: AnyRoom, moment: Moment) -> Change | None:
-        if room.status == "finished" or not moment.present:
-            raise Refusal(Code.OPPONENT_GONE, "Nobody is there any more.")
-        return decisions.join(room, moment, sitter)
-
-    try:
-        await live.enter(session, sit_with_someone)
-    except Refusal:
-        return False
-    return True
-
-
-async def _stop_waiting(session: "Session", rooms: list[LiveRoom]) -> None:
+async def _stop_waiting(client: Client, rooms: list[LiveRoom]) -> None:
     """A player who has found an opponent no longer needs the room that an earlier quick match opened."""
 
     def give_up(room: AnyRoom, moment: Moment) -> Change | None:
@@ -133,5 +140,5 @@ async def _stop_waiting(session: "Session", rooms: list[LiveRoom]) -> None:
 
     for live in rooms:
         with suppress(Refusal):
-            await live.leave(session, give_up)
-            session.reply(Left(room=live.code))
+            await live.submit(give_up, leaving=[client])
+            client.reply(Left(room=live.code))

@@ -1,38 +1,98 @@
-"""The two WebSocket frames that every move needs, at a fraction of the general parser's cost.
+"""WebSocket frames as a server reads and writes them (RFC 6455, section 5), with no extensions.
 
-Everything else, and everything wrong, is left to `websockets`.
+The parser of `websockets` costs a tenth of a move, and refuses a close between fragments. Tests hold
+this one to it in everything else.
 """
 
 from struct import Struct
 
-from websockets.frames import Frame, Opcode
+from websockets.frames import CloseCode
 
-try:
-    from websockets.speedups import apply_mask
-except ImportError:
-    from websockets.utils import apply_mask
+from protocol.limits import MOST_MESSAGE_BYTES
 
-_WHOLE_TEXT = 0x81
-_MASKED = 0x80
-_SHORT, _MEDIUM = 126, 2**16  # payloads below these sizes have headers of 2 and 4 bytes
-_medium_header = Struct("!BBH").pack
+CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 
-
-def read_short_text(data: bytes) -> bytes | None:
-    """The payload, if the data is exactly one whole, short text frame from a client."""
-    size = len(data) - 6
-    if 0 <= size < _SHORT and data[0] == _WHOLE_TEXT and data[1] == _MASKED | size:
-        return apply_mask(data[6:], data[2:6])
-    return None
+_FINAL, _RESERVED, _OPCODE = 0x80, 0x70, 0x0F  # in the first byte
+_MASKED, _LENGTH = 0x80, 0x7F  # in the second
+_TWO_BYTES, _EIGHT_BYTES = 126, 127  # as a length, these say that the real one follows
+_SENDABLE_CODES = range(1000, 1004), range(1007, 1015), range(3000, 5000)
+_medium_header, _long_header = Struct("!BBH").pack, Struct("!BBQ").pack
 
 
-def write_text(payload: bytes) -> bytes:
-    if _SHORT <= len(payload) < _MEDIUM:
-        return _medium_header(_WHOLE_TEXT, _SHORT, len(payload)) + payload
-    return Frame(Opcode.TEXT, payload).serialize(mask=False)
+class BadFrame(Exception):
+    """The connection must close, with this code and reason."""
 
 
-def least_size(frame: Frame) -> int:
-    """How many bytes a client's frame took, unless its header was longer than need be."""
-    size = len(frame.data)
-    return size + (6 if size < _SHORT else 8 if size < _MEDIUM else 14)
+def write_frame(opcode: int, payload: bytes) -> bytes:
+    size = len(payload)
+    if size < _TWO_BYTES:
+        return bytes((_FINAL | opcode, size)) + payload
+    if size < 2**16:
+        return _medium_header(_FINAL | opcode, _TWO_BYTES, size) + payload
+    return _long_header(_FINAL | opcode, _EIGHT_BYTES, size) + payload
+
+
+class FrameReader:
+    __slots__ = ("_fragments", "_opcode", "_start", "unread")
+
+    def __init__(self) -> None:
+        self.unread = b""
+        self._start = 0
+        self._opcode = CONTINUATION  # or that of the message whose fragments are arriving
+        self._fragments = b""
+
+    def feed(self, data: bytes) -> None:
+        self.unread, self._start = self.unread[self._start :] + data, 0
+
+    def read(self) -> tuple[int, bytes] | None:
+        """The next frame, once it has all arrived. Raises BadFrame.
+
+        A message in fragments is an empty CONTINUATION for each but the last, which brings the whole.
+        """
+        data, start = self.unread, self._start
+        if len(data) < start + 2:
+            return None
+        first, second, mask_at = data[start], data[start + 1], start + 2
+        opcode, size = first & _OPCODE, second & _LENGTH
+        if first & _RESERVED or not second & _MASKED:
+            raise BadFrame(CloseCode.PROTOCOL_ERROR, "a frame is masked, and sets no reserved bit")
+        if size >= _TWO_BYTES:
+            mask_at += 2 if size == _TWO_BYTES else 8
+            size = int.from_bytes(data[start + 2 : mask_at])  # too small, if not all here yet
+        if size + (len(self._fragments) if opcode < CLOSE else 0) > MOST_MESSAGE_BYTES:
+            raise BadFrame(CloseCode.MESSAGE_TOO_BIG, f"a message has at most {MOST_MESSAGE_BYTES} bytes")
+        end = mask_at + 4 + size
+        if len(data) < end:
+            return None
+        self.unread, self._start = (b"", 0) if len(data) == end else (data, end)
+        mask = (data[mask_at : mask_at + 4] * (size // 4 + 1))[:size]
+        payload = (int.from_bytes(data[mask_at + 4 : end]) ^ int.from_bytes(mask)).to_bytes(size)
+        if opcode > BINARY:
+            return _control(opcode, payload, bool(first & _FINAL))
+        if (opcode == CONTINUATION) == (self._opcode == CONTINUATION):
+            raise BadFrame(CloseCode.PROTOCOL_ERROR, "fragments are out of order")
+        opcode, payload = opcode or self._opcode, self._fragments + payload
+        if not first & _FINAL:
+            self._opcode, self._fragments = opcode, payload
+            return CONTINUATION, b""
+        self._opcode, self._fragments = CONTINUATION, b""
+        if opcode == TEXT and not payload.isascii():
+            _check_text(payload)
+        return opcode, payload
+
+
+def _control(opcode: int, payload: bytes, is_final: bool) -> tuple[int, bytes]:
+    if opcode not in (CLOSE, PING, PONG) or len(payload) >= _TWO_BYTES or not is_final:
+        raise BadFrame(CloseCode.PROTOCOL_ERROR, "no such control frame")
+    if opcode == CLOSE and payload:
+        if not any(int.from_bytes(payload[:2]) in codes for codes in _SENDABLE_CODES):
+            raise BadFrame(CloseCode.PROTOCOL_ERROR, "no such close code")
+        _check_text(payload[2:])
+    return opcode, payload
+
+
+def _check_text(payload: bytes) -> None:
+    try:
+        payload.decode()
+    except UnicodeDecodeError:
+        raise BadFrame(CloseCode.INVALID_DATA, "text must be UTF-8") from None

@@ -3,20 +3,20 @@
 from typing import Self
 
 from server.games.base import Event
-from server.rooms.events import Entry, Finished, Vacated
-from server.rooms.room import AnyRoom, apply, begin_entry
+from server.rooms.events import Entry, Seated
+from server.rooms.room import AnyRoom, Seat, apply, begin_entry
 from server.rooms.timing import Moment
 
 
 class Change:
-    __slots__ = ("_moment", "before", "entry", "rematch", "room")
+    __slots__ = ("_moment", "before", "entry", "opens", "room")
 
     def __init__(self, room: AnyRoom, moment: Moment, mover: int | None = None) -> None:
         self._moment = moment
         self.before = room
         self.entry = Entry(moment.now, mover, [])
         self.room = begin_entry(room, moment.now, mover)
-        self.rematch: Change | None = None  # a new room, which opens in the same commit
+        self.opens: tuple[Change, ...] = ()  # other rooms, whose first entries share the commit
 
     def add(self, *events: Event) -> Self:
         for event in events:
@@ -24,23 +24,16 @@ class Change:
             self.room = apply(self.room, event)
         return self
 
-    def conclude(self, hurry: bool = False) -> Self:
-        """Add all that follows by itself: rolls, scores, freed seats, the end of the room."""
-        if self.room.status != "playing":
-            return self
-        rules, moment = self.room.rules, self._moment
-        while events := rules.advance(self.room.game, moment.present, hurry, moment.rng):
+    def seat(self, index: int, sitter: Seat) -> Self:
+        return self.add(Seated(index, sitter.player, sitter.name, sitter.rating, sitter.bot))
+
+    def advance(self, hurry: bool = False) -> Self:
+        """Add what follows by itself in the game, such as rolls and scores."""
+        game, moment = self.room.game, self._moment
+        while events := game.advance(self.room.state, moment.present, hurry, moment.rng):
             self.add(*events)
             hurry = False
-        if rules.drop_in:
-            self._free_seats()
-        elif outcome := rules.outcome(self.room.game):
-            self.add(Finished(outcome.winner))
         return self
 
-    def _free_seats(self) -> None:
-        for index, seat in enumerate(self.room.seats):
-            if seat and seat.departed and not self.room.rules.has_stakes(self.room.game, index):
-                self.add(Vacated(index))
-        if not any(self.room.seats):
-            self.add(Finished())
+    def unless_empty(self) -> Self | None:
+        return self if self.entry.events else None

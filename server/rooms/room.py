@@ -6,8 +6,9 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from protocol.errors import Code, Refusal
 from protocol.state import Status
-from server.games.base import Event, Game, State
+from server.games.base import Event, Game, MatchGame, Outcome, RoomSettings, State
 from server.games.catalog import GAMES
 from server.rooms import events
 from server.rooms.events import Entry
@@ -33,7 +34,7 @@ class Room(Struct, Generic[State], frozen=True, gc=False):
     rated: bool = False
     status: Status = "waiting"
     seats: tuple[Seat | None, ...] = ()
-    game: State | None = None
+    state: State | None = None
     changed_at: float = 0.0
     decision_seq: int = 0  # where, and when, the open decision began
     decision_at: float = 0.0
@@ -45,8 +46,30 @@ class Room(Struct, Generic[State], frozen=True, gc=False):
     rematch_room: str | None = None
 
     @property
-    def rules(self) -> Game[State]:
+    def game(self) -> Game[State]:
         return GAMES[self.kind]
+
+    @property
+    def settings(self) -> RoomSettings:
+        return self.game.settings(self.options)
+
+    def owing(self) -> tuple[int, ...]:
+        """The seats for whose decision a match waits."""
+        game, state = self.game, self.state
+        return game.owing(state) if state is not None and isinstance(game, MatchGame) else ()
+
+    def outcome(self) -> Outcome | None:
+        game, state = self.game, self.state
+        return game.outcome(state) if state is not None and isinstance(game, MatchGame) else None
+
+    def own_seat(self, player: str) -> int:
+        """Raises Refusal."""
+        seat = self.seat_of(player)
+        if seat is None:
+            raise Refusal(
+                Code.NOT_SEATED, f"You have no seat in room {self.code}. Only its players can do that."
+            )
+        return seat
 
     def seat_of(self, player: str) -> int | None:
         for index, seat in enumerate(self.seats):
@@ -63,7 +86,7 @@ class Room(Struct, Generic[State], frozen=True, gc=False):
             return None
         if None in self.seats:
             return self.seats.index(None)
-        return len(self.seats) if len(self.seats) < self.rules.most_seats else None
+        return len(self.seats) if len(self.seats) < self.game.most_seats else None
 
 
 AnyRoom = Room[Any]
@@ -85,20 +108,23 @@ def begin_entry(room: AnyRoom, at: float, mover: int | None) -> AnyRoom:
 
 def apply(room: AnyRoom, event: Event) -> AnyRoom:
     if type(event) in _ROOM_EVENTS:
-        return _apply_to_room(_open_decision(room, room.game) if event.opens_decision else room, event)
-    rules = GAMES[room.kind]
-    game = rules.evolve(room.game, event)
-    room = _open_decision(room, game) if event.opens_decision else replace(room, game=game)
-    if rules.drop_in:
-        wait = rules.countdown(game)
-        return replace(
-            room, countdown_end=None if wait is None else room.countdown_end or room.changed_at + wait
-        )
-    return room
+        return _apply_to_room(_open_decision(room, room.state) if event.opens_decision else room, event)
+    game = GAMES[room.kind]
+    state = game.evolve(room.state, event)
+    room = _open_decision(room, state) if event.opens_decision else replace(room, state=state)
+    wait = game.countdown(state)
+    if (wait is None) == (room.countdown_end is None):
+        return room
+    return replace(room, countdown_end=None if wait is None else room.changed_at + wait)
 
 
-def _open_decision(room: AnyRoom, game: object) -> AnyRoom:
-    return replace(room, game=game, decision_seq=room.seq, decision_at=room.changed_at, countdown_end=None)
+def _open_decision(room: AnyRoom, state: object) -> AnyRoom:
+    return replace(room, state=state, decision_seq=room.seq, decision_at=room.changed_at, countdown_end=None)
+
+
+def is_relisted(before: AnyRoom, after: AnyRoom) -> bool:
+    """Whether a list of rooms would show the change."""
+    return after.seats is not before.seats or after.status != before.status
 
 
 _ROOM_EVENTS = frozenset(events.ROOM_EVENTS)
@@ -114,10 +140,10 @@ def _apply_to_room(room: AnyRoom, event: Event) -> AnyRoom:
             seats = _put(room.seats, seat, Seat(player, name, rating, bot))
             return replace(room, seats=seats, moved_seqs=_put(room.moved_seqs, seat, room.seq))
         case events.Started(rated):
-            clock = room.options.get("clock")
+            clock = room.settings.clock
             clocks = (float(clock),) * len(room.seats) if clock else ()
-            game = room.rules.initial(room.options)
-            return replace(room, status="playing", rated=rated, game=game, clocks=clocks)
+            state = room.game.initial(room.options)
+            return replace(room, status="playing", rated=rated, state=state, clocks=clocks)
         case events.Departed(seat):
             leaver = room.seats[seat]
             return replace(room, seats=_put(room.seats, seat, leaver and replace(leaver, departed=True)))

@@ -1,59 +1,102 @@
-"""The one place that builds a `state`.
-
-It is sent at every move, so it is encoded straight from plain data, in two parts of which the first
-seldom changes. Tests hold it to `protocol.state.State` and to the schema.
-"""
+"""The one place that builds a `state`. Tests hold it to `protocol.state.State` and to the schema."""
 
 from collections.abc import Set
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
+from protocol.state import Status
 from server.rooms import timing
 from server.rooms.room import AnyRoom, Seat
 from server.rooms.timing import Moment
 
+
+class SeatView(Struct, omit_defaults=True, gc=False):
+    player: str | None
+    name: str
+    online: bool
+    bot: str | None = None
+    rating: int | None = None
+    departed: bool = False
+
+
+class Attendance(Struct, gc=False):
+    """Who is there. It changes seldom, so a live room keeps it from one snapshot to the next."""
+
+    seats: tuple[SeatView, ...] = ()
+    spectators: int = 0
+
+
+class Clock(Struct, gc=False):
+    left: tuple[float, float]
+    running: int | None
+
+
+class Claim(Struct, gc=False):
+    against: int
+    left: float
+
+
+class Rematch(Struct, gc=False):
+    offered_by: int
+    room: str | None
+
+
+class Snapshot(Struct, tag="state", omit_defaults=True, gc=False):
+    room: str
+    seq: int
+    status: Status
+    kind: str
+    private: bool
+    rated: bool
+    options: dict[str, Any]
+    seats: tuple[SeatView, ...]
+    spectators: int
+    tally: tuple[int, int]
+    game: object
+    clock: Clock | None = None
+    claim: Claim | None = None
+    rematch: Rematch | None = None
+    countdown: float | None = None
+
+
 _encode = msgspec.json.Encoder().encode
 
 
-def head(room: AnyRoom, attending: Set[str]) -> bytes:
-    """The part that stands until the seats, the status or those attending change."""
-    fields = {
-        "type": "state",
-        "room": room.code,
-        "status": room.status,
-        "kind": room.kind,
-        "private": room.private,
-        "rated": room.rated,
-        "options": room.options,
-        "seats": [_seat(seat, attending) for seat in room.seats],
-        "spectators": len(attending - {seat.player for seat in room.sitters().values()}),
-        "tally": room.tally,
-    }
-    return _encode(fields)[:-1] + b","
+def attendance(room: AnyRoom, attending: Set[str]) -> Attendance:
+    spectators = attending - {seat.player for seat in room.sitters().values()}
+    return Attendance(tuple(_seat(seat, attending) for seat in room.seats), len(spectators))
 
 
-def _seat(seat: Seat | None, attending: Set[str]) -> dict[str, Any]:
+def _seat(seat: Seat | None, attending: Set[str]) -> SeatView:
     if seat is None:
-        return {"player": None, "name": "", "online": False}
+        return SeatView(None, "", online=False)
     online = seat.bot is not None or (seat.player in attending and not seat.departed)
-    extras = {
-        name: value for name, value in (("bot", seat.bot), ("rating", seat.rating)) if value is not None
-    }
-    if seat.departed:
-        extras["departed"] = True
-    return {"player": seat.player, "name": seat.name, "online": online, **extras}
+    return SeatView(seat.player, seat.name, online, seat.bot, seat.rating, seat.departed)
 
 
-def tail(room: AnyRoom, moment: Moment) -> bytes:
-    fields = {"seq": room.seq, "game": None if room.game is None else room.rules.view(room.game)}
+def encode(room: AnyRoom, moment: Moment, there: Attendance) -> bytes:
+    snapshot = Snapshot(
+        room.code,
+        room.seq,
+        room.status,
+        room.kind,
+        room.private,
+        room.rated,
+        room.options,
+        there.seats,
+        there.spectators,
+        room.tally,
+        None if room.state is None else room.game.view(room.state),
+    )
     if room.clocks:
-        left = [timing.time_left(room, seat, moment.now) for seat in (0, 1)]
-        fields["clock"] = {"left": left, "running": timing.running_clock(room)}
+        left = timing.time_left(room, 0, moment.now), timing.time_left(room, 1, moment.now)
+        snapshot.clock = Clock(left, timing.running_clock(room))
     if claim := timing.claim_countdown(room, moment):
-        fields["claim"] = {"against": claim[0], "left": claim[1]}
+        snapshot.claim = Claim(*claim)
     if room.rematch_offer is not None:
-        fields["rematch"] = {"offered_by": room.rematch_offer, "room": room.rematch_room}
+        snapshot.rematch = Rematch(room.rematch_offer, room.rematch_room)
     if room.countdown_end is not None:
-        fields["countdown"] = round(max(0.0, room.countdown_end - moment.now), 3)
-    return _encode(fields)[1:]
+        snapshot.countdown = round(max(0.0, room.countdown_end - moment.now), 3)
+    return _encode(snapshot)

@@ -24,17 +24,27 @@ def append(database: Database, batch: Sequence[Append]) -> list[bool]:
             lost |= database.insert_entries(rows)
         kept = [item for item in batch if item.room not in lost]
         for item in kept:
-            if item.listing or item.checkpoint or item.rematch or item.due is not None:
+            if item.listing or item.checkpoint or item.opens or item.due is not None:
                 _index(database, item)
-            if item.arrival:
-                presence.arrive(database, item.room, item.arrival)
+            for player in item.arrivals:
+                presence.arrive(database, item.room, player)
         for item in kept:
             if item.result:
                 _record(database, item.room, item.result)
         if database.shared and kept:
-            relisted = any(item.listing or item.rematch for item in kept)
-            database.announce(Hint(rooms=tuple(item.room for item in kept), lobby=relisted))
+            database.announce(_hint(kept))
     return [item.room not in lost for item in batch]
+
+
+def _hint(kept: Sequence[Append]) -> Hint:
+    listings = [(new.room, new.listing) for item in kept for new in (item, *item.opens) if new.listing]
+    seats = [
+        (room, sitter.player)
+        for room, listing in listings
+        for sitter in listing.sitters
+        if listing.status != "finished"
+    ]
+    return Hint(rooms=tuple(item.room for item in kept), lobby=bool(listings), seats=tuple(seats))
 
 
 def _punch(database: Database, ticket: int) -> bool:
@@ -56,7 +66,7 @@ def _index(database: Database, item: Append) -> None:
             "ON CONFLICT (room) DO UPDATE SET seq = excluded.seq, state = excluded.state",
             *(item.room, item.seq, item.checkpoint),
         )
-    if new := item.rematch:
+    for new in item.opens:
         if database.insert_entries([(new.room, new.seq, new.entry)]):
             raise StoreError(f"the code {new.room} is taken")
         _index(database, new)

@@ -43,8 +43,8 @@ class Append(Struct, gc=False):
     listing: Listing | None = None
     result: Result | None = None
     checkpoint: str | None = None
-    rematch: "Append | None" = None
-    arrival: str | None = None  # a player who attends the room, on this server, from this entry on
+    opens: "tuple[Append, ...]" = ()  # the first entries of other rooms
+    arrivals: tuple[str, ...] = ()  # players who attend the room, on this server, from this entry on
     ticket: int | None = None  # from `open_rooms`: keep this only if no quick match has opened a room since
 
 
@@ -100,3 +100,4 @@ class Hint(NamedTuple):
     logins: tuple[Login, ...] = ()
     lobby: bool = False
     everything: bool = False
+    seats: tuple[tuple[str, str], ...] = ()  # the room and the player of each that was taken

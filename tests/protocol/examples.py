@@ -102,6 +102,7 @@ REPLIES = [
     {"type": "chat", "room": ROOM, **LINE},
     {"type": "recent_chat", "room": ROOM, "lines": [LINE]},
     {"type": "left", "room": ROOM},
+    {"type": "done", "id": 7},
     {"type": "transcript", "room": ROOM, "lines": ["Flip transcript, version 1", ""]},
     {"type": "lobby", "page": 1, "more": False, "total": 1, "rooms": [LISTED]},
     {"type": "leaderboard", "page": 1, "more": True, "players": [STANDING]},

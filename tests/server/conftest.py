@@ -35,7 +35,7 @@ def stall_store():
     @contextmanager
     def stalled(server):
         released = threading.Event()
-        server.hub.services.store.ask(lambda _: released.wait(PATIENCE))
+        server.hub.store.ask(lambda _: released.wait(PATIENCE))
         try:
             yield
         finally:

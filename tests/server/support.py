@@ -183,7 +183,7 @@ async def http(port, path, method="GET", tls=None):
 
 
 def metric(server, name, **labels):
-    return server.hub.services.metrics.registry.get_sample_value(name, labels) or 0
+    return server.hub.metrics.registry.get_sample_value(name, labels) or 0
 
 
 def free_port():

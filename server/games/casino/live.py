@@ -8,7 +8,7 @@ from typing import Any
 
 from protocol.casino import MOST_SEATS
 from protocol.games import Move
-from server.games.base import Event, Game, Options
+from server.games.base import DropInGame, Event, Options
 from server.games.casino import table as tables
 from server.games.casino.bets import Point, Spot
 from server.games.casino.dealer import FULL_STACK, RETURNED, Dealer
@@ -19,12 +19,11 @@ from server.games.casino.table import AnyTable, Payout, Wager
 from server.games.errors import IllegalMove
 
 
-class LiveTable(Game[AnyTable]):
+class LiveTable(DropInGame[AnyTable]):
     """A game gives its rules, and the words for its results."""
 
     event_types: tuple[type[Event], ...] = tables.EVENTS
     most_seats = MOST_SEATS
-    drop_in = True
 
     @abstractmethod
     def rules(self, options: Options) -> Rules[Any]:

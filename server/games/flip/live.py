@@ -8,7 +8,7 @@ import msgspec
 
 from protocol.flip import FlipMove, PlayMove, ReadyMove, TakeMove
 from protocol.games import Move as WireMove
-from server.games.base import Event, Game, Options, Outcome
+from server.games.base import Event, MatchGame, Options, Outcome, RoomSettings
 from server.games.errors import IllegalMove
 from server.games.flip import rules
 from server.games.flip.dice import Dice
@@ -25,20 +25,22 @@ from server.games.flip.match import (
     evolve,
 )
 from server.games.flip.table import Flip, Move, Play, Table, Take
-from server.games.flip.transcript import GameRecord, Transcript
+from server.games.flip.transcript import GameRecord, Transcript, write_transcript
 
 _READY_ONLY = ({"kind": "ready"},)
 
 
-class LiveFlip(Game[Match]):
+class LiveFlip(MatchGame[Match]):
     kind = "flip"
     state_type = Match
     event_types = EVENTS
-    most_seats = 2
     evolve = staticmethod(evolve)
 
     def initial(self, options: Options) -> Match:
         return Match(options["target"], options["dice"])
+
+    def settings(self, options: Options) -> RoomSettings:
+        return RoomSettings(options["clock"], options["increment"], options["rated"], options["bot"])
 
     def decide(self, state: Match, seat: int, move: WireMove) -> Sequence[Event]:
         if state.stage != "under_way":
@@ -82,6 +84,9 @@ class LiveFlip(Game[Match]):
 
     def outcome(self, state: Match) -> Outcome | None:
         return None if state.reason is None else Outcome(state.winner, state.reason, state.scores)
+
+    def transcript(self, names: tuple[str, str], options: Options, events: Iterable[Event]) -> str:
+        return write_transcript(transcribe(names, options, events))
 
     def view(self, state: Match) -> object:
         table = state.table

@@ -37,7 +37,7 @@ class Deadlock(StoreError):
     """The transaction was rolled back so that another could go on."""
 
 
-class Connection:
+class PostgresConnection:
     """For one thread. A thread of its own cuts it if it hangs, and redials while statements are refused."""
 
     def __init__(self, url: Url) -> None:

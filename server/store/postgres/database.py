@@ -11,7 +11,7 @@ import msgspec
 from server.store import schema
 from server.store.database import Answer, Beat, Database, Row, StoreError
 from server.store.postgres import heartbeat, hints, receipts
-from server.store.postgres.connection import RETRY_SECONDS, Connection, Deadlock, Disconnected
+from server.store.postgres.connection import RETRY_SECONDS, Deadlock, Disconnected, PostgresConnection
 from server.store.postgres.url import read_url
 from server.store.records import Hint
 
@@ -41,9 +41,9 @@ class PostgresDatabase(Database):
         self._while_in_doubt: Callable[[StoreError], None] = _give_up
         self._listener: hints.Listener | None = None
         with ExitStack() as cleanup:
-            self.connection = Connection(url)
+            self.connection = PostgresConnection(url)
             cleanup.callback(self.connection.close)
-            self._for_listening = Connection(url)
+            self._for_listening = PostgresConnection(url)
             cleanup.callback(self._for_listening.close)
             self._heartbeat = heartbeat.Heartbeat(self.connection, self.server)
             self._receipts = receipts.Receipts(self.connection, self.server)

@@ -5,7 +5,7 @@ Each step is one round trip, so a server that freezes never holds a lock that th
 
 from server.store.database import LONGEST_BEAT, Beat
 from server.store.postgres import hints
-from server.store.postgres.connection import Connection
+from server.store.postgres.connection import PostgresConnection
 
 # Of service, so that an outage of the database is not taken for the death of every server.
 LAPSE_SECONDS = 5.0
@@ -29,7 +29,7 @@ SELECT value, inserted, (SELECT min(served) FROM servers WHERE id <> me.id) FROM
 
 
 class Heartbeat:
-    def __init__(self, connection: Connection, server: str) -> None:
+    def __init__(self, connection: PostgresConnection, server: str) -> None:
         self._connection = connection
         self._server = server
         self._missed = False

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 import msgspec
 
 from server.store.database import StoreError
-from server.store.postgres.connection import Connection
+from server.store.postgres.connection import PostgresConnection
 from server.store.records import Hint
 
 EVERYTHING = Hint(everything=True)
@@ -30,7 +30,7 @@ def notify(hint: Hint, sender: str = "") -> str:
 class Listener:
     """Owns its connection, and passes hints on from a thread of its own."""
 
-    def __init__(self, connection: Connection, server: str, on_hint: Callable[[Hint], None]) -> None:
+    def __init__(self, connection: PostgresConnection, server: str, on_hint: Callable[[Hint], None]) -> None:
         self._connection = connection
         self._server = server
         self._on_hint = on_hint

@@ -4,7 +4,7 @@ Every commit writes a receipt. Asking after the transaction's id would be cheape
 PostgreSQL gives the ids of lost transactions to new ones, and would then report those as committed.
 """
 
-from server.store.postgres.connection import Connection
+from server.store.postgres.connection import PostgresConnection
 
 TABLE = """receipts (
     server TEXT NOT NULL, number BIGINT NOT NULL, kept BOOLEAN NOT NULL, PRIMARY KEY (server, number)
@@ -12,7 +12,7 @@ TABLE = """receipts (
 
 
 class Receipts:
-    def __init__(self, connection: Connection, server: str) -> None:
+    def __init__(self, connection: PostgresConnection, server: str) -> None:
         self._connection = connection
         self._server = server
         self._number = 0

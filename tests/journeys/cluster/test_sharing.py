@@ -61,17 +61,17 @@ async def test_a_token_used_on_another_server_replaces_the_connection_and_keeps_
 async def test_a_login_that_is_overtaken_before_its_welcome_is_replaced_too(two_servers, monkeypatch):
     here, there = await two_servers()
     known = await Wire.open(there.url)
-    identify = here.hub.door._identify
+    identify = here.hub.logins._identify
 
     async def overtaken(*hello):
         login = await identify(*hello)
         with monkeypatch.context() as early:
-            early.setattr(here.hub.door, "displace", (heard := []).extend)
-            await there.hub.services.store.ask(players.log_in, known.token, "north")
+            early.setattr(here.hub.logins, "displace", (heard := []).extend)
+            await there.hub.store.ask(players.log_in, known.token, "north")
             await eventually(lambda: heard)
         return login
 
-    monkeypatch.setattr(here.hub.door, "_identify", overtaken)
+    monkeypatch.setattr(here.hub.logins, "_identify", overtaken)
 
     assert (await (await Wire.open(here.url, token=known.token)).next())["code"] == "replaced"
 
@@ -155,7 +155,7 @@ async def test_an_index_that_another_server_left_late_is_put_right(two_servers, 
     _north, _south, state = await start_match(here.url, clock=600)
     due = sql(postgres, "SELECT due FROM rooms")
 
-    await there.hub.services.store.ask(log.postpone, state["room"], state["seq"], 9999.0)
+    await there.hub.store.ask(log.postpone, state["room"], state["seq"], 9999.0)
 
     await eventually(lambda: sql(postgres, "SELECT due FROM rooms") == due)
 
@@ -225,7 +225,7 @@ async def test_a_bot_plays_on_at_once_when_its_opponent_returns_through_another_
     state = await player.ask(type="create", game="flip", options={"bot": "easy", "dice": 3})
     state = await moved(player, state, flip(1))
     # As if dead: it goes on saying that the player is there.
-    first.hub.door.displace = lambda _: None
+    first.hub.logins.displace = lambda _: None
     second = await serve(store=postgres, bot_workers=1)
     await eventually(lambda: second.hub._gaps_in_hints, "its first hint, which would reread the room")
 

@@ -97,15 +97,15 @@ class Night:
             self.commit(decisions.leave(room, self.moment(), player))
         else:
             moves = {"ready": READY, "other": rng.choice([REPEAT, REBUY])}
-            move = moves.get(action) or random_move(rng, self.offers, list(room.game.gamblers[seat].bets))
+            move = moves.get(action) or random_move(rng, self.offers, list(room.state.gamblers[seat].bets))
             self.commit(decisions.move(room, self.moment(), player, room.seq, _move(move)))
 
     def check(self):
-        table = self.room.game
+        table = self.room.state
         held = sum(one.cash + CHIP * sum(one.bets.values()) for one in table.gamblers)
         assert held + table.house == self.brought_in
         assert all(type(one.cash) is int and one.cash >= 0 for one in table.gamblers)
-        frame = snapshot.head(self.room, self.online) + snapshot.tail(self.room, self.moment())
+        frame = snapshot.encode(self.room, self.moment(), snapshot.attendance(self.room, self.online))
         State.model_validate_json(frame)
         assert adds_up(msgspec.json.decode(frame)["game"])
 
@@ -123,7 +123,7 @@ def test_chips_are_conserved_over_random_bets_departures_and_crashes(house, seed
     night.commit(decisions.expire(night.room, night.moment()))
     night.check()
     assert night.room.status == "finished"
-    assert night.room.game.house == night.brought_in
+    assert night.room.state.house == night.brought_in
     assert fold(Room("NIGHT"), storage.read_entries(night.log)) == night.room
 
 

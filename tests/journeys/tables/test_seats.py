@@ -87,7 +87,7 @@ async def test_a_deserted_table_expires_with_its_bets_played_out(serve):
     await watcher.see(lambda state: state["status"] == "finished")
     assert watcher.game["house"] == 10
     await watcher.close()
-    await eventually(lambda: not server.hub.hall.rooms)
+    await eventually(lambda: not server.hub.registry.rooms)
 
 
 async def test_a_full_table_gives_away_the_seat_of_someone_long_gone(serve):
@@ -151,7 +151,7 @@ async def test_an_old_table_loads_from_a_checkpoint_and_a_bounded_tail(serve, mo
     for _ in range(21):
         await ann.do(bet("lay", 1, "4"), bet("field", 1), READY)
     await ann.close()
-    await eventually(lambda: not server.hub.hall.rooms)
+    await eventually(lambda: not server.hub.registry.rooms)
 
     read, read_entries = [], storage.read_entries
     monkeypatch.setattr(storage, "read_entries", lambda texts: read.extend(texts) or read_entries(texts))

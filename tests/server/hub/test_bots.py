@@ -89,7 +89,7 @@ async def test_a_bot_stops_thinking_and_its_room_leaves_memory_when_nobody_is_th
 
     await north.close()
 
-    await eventually(lambda: not server.hub.hall.rooms)
+    await eventually(lambda: not server.hub.registry.rooms)
 
 
 async def test_a_room_with_more_dice_than_the_solver_handles_says_so(url):
@@ -126,12 +126,12 @@ async def test_people_play_on_while_a_worker_hangs_and_a_dead_one_is_replaced(se
 async def test_stopping_leaves_no_task_behind_though_a_move_lands_meanwhile(tmp_path, stall_store):
     async with running(tmp_path, north_first()) as server:
         north, state = await against_bot(server.url)
-        session = server.hub.door.sessions[north.player]
+        client = server.hub.logins.online[north.player][0]
         with stall_store(server):
             await north.move(state, flip(1))
-            await eventually(lambda: session.working)
+            await eventually(lambda: not client.inbox.is_idle)
 
     assert (await north.next())["seq"] == state["seq"] + 1
     assert (await north.next())["code"] == "shutting_down"
     await asyncio.sleep(0)
-    assert not server.hub.services.tasks
+    assert not server.hub.tasks.running

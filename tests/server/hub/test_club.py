@@ -193,7 +193,7 @@ async def test_a_transcript_is_served_during_a_match_and_after_its_room_has_left
 
     end, _ = await asyncio.gather(north.play_out(state), south.play_out(state))
     await asyncio.gather(north.close(), south.close())
-    await eventually(lambda: not server.hub.hall.rooms)
+    await eventually(lambda: not server.hub.registry.rooms)
 
     transcript = read_transcript("\n".join((await (await Wire.open(server.url)).ask(**request))["lines"]))
     assert (transcript.names, transcript.winner) == (("north", "south"), end["game"]["winner"])
@@ -203,7 +203,7 @@ async def test_a_transcript_is_served_during_a_match_and_after_its_room_has_left
 async def test_a_rematch_reaches_its_players_though_the_store_fails_just_after_its_commit(server):
     north, south, state = await finished_match(server.url)
     await answer(north, type="rematch", room=state["room"])
-    store = server.hub.services.store
+    store = server.hub.store
 
     def fail_once(_):
         del store.read

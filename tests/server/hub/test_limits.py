@@ -334,14 +334,14 @@ async def test_a_spectator_who_stops_reading_is_dropped_while_play_goes_on(serve
 
 async def test_a_client_that_outruns_the_server_is_read_no_faster_than_it_is_answered(server, stall_store):
     wire = await Wire.open(server.url)
-    session = server.hub.door.sessions[wire.player]
+    client = server.hub.logins.online[wire.player][0]
     with stall_store(server):
         for _ in range(190):
             await wire.socket.send('{"type": "get_record"}'.ljust(200))
-        await eventually(lambda: len(session.inbox) > 32)
+        await eventually(lambda: len(client.inbox.messages) > 32)
         sock = await asyncio.to_thread(bare_client, server.port)
         sock.close()
-        assert len(session.inbox) < 64
+        assert len(client.inbox.messages) < 64
 
     assert [(await wire.next())["type"] for _ in range(190)] == ["record"] * 190
     assert (await answer(wire, type="quick_match"))["type"] == "state"

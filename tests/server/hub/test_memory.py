@@ -56,13 +56,15 @@ async def test_after_everyone_has_gone_nothing_of_them_is_left(serve):
     await answer(south, type="quick_match")
     again, _ = await come_back(server.url, north)
     await moved(again, state, flip(1))
-    held = weakref.WeakSet([*server.hub.door.sessions.values(), *server.listener._connections])
+    held = weakref.WeakSet(
+        [*server.hub.clients, *(it.get_protocol() for it in server.listener.admission.transports)]
+    )
 
     again.socket.transport.abort()
     await asyncio.gather(*(wire.close() for wire in (south, watcher, *others)))
 
     await eventually(lambda: not held, "sessions and connections to be freed")
-    await eventually(lambda: not server.hub.hall.rooms, "rooms to be freed")
+    await eventually(lambda: not server.hub.registry.rooms, "rooms to be freed")
     assert metric(server, "flip_connections") == metric(server, "flip_players") == 0
 
 
@@ -70,12 +72,12 @@ async def test_after_everyone_has_gone_nothing_of_them_is_left(serve):
 async def test_junk_leaves_nothing_for_the_collector(server, monkeypatch):
     parsers = weakref.WeakSet()
 
-    class Noted(connection.ServerProtocol):
-        def __init__(self, **options):
-            super().__init__(**options)
+    class Noted(connection.FrameReader):
+        def __init__(self):
+            super().__init__()
             parsers.add(self)
 
-    monkeypatch.setattr(connection, "ServerProtocol", Noted)
+    monkeypatch.setattr(connection, "FrameReader", Noted)
     for junk in JUNK:
         with suppress(ConnectionResetError):
             await exchange(server.port, junk)
@@ -94,7 +96,7 @@ async def test_a_server_starts_with_no_room_loaded_and_all_is_there_when_asked(t
 
     async with running(tmp_path) as server:
         north, south = [await Wire.open(server.url, token=wire.token) for wire in (north, south)]
-        assert not server.hub.hall.rooms
+        assert not server.hub.registry.rooms
         await north.ask(type="join", room=state["room"])
 
         assert await south.ask(type="join", room=state["room"]) == state

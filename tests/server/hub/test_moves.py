@@ -196,7 +196,7 @@ async def test_a_seed_repeats_the_dice_and_without_one_they_come_from_the_system
     async def hands(**settings):
         server = await serve(store=":memory:", **settings)
         _, _, state = await start_match(server.url, dice=9)
-        return state["game"]["hands"], type(server.hub.services.rng)
+        return state["game"]["hands"], type(server.hub.rng)
 
     assert await hands(seed=0) == await hands(seed=0) != await hands(seed=1)
     assert (await hands())[1] is SystemRandom

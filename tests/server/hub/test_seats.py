@@ -223,4 +223,4 @@ async def test_the_last_fifty_lines_follow_the_state_for_someone_who_returns(ser
         north, _ = await come_back(server.url, north)
         assert [line["text"] for line in (await north.next())["lines"]] == recent
         await north.close()
-        await eventually(lambda: not server.hub.hall.rooms)
+        await eventually(lambda: not server.hub.registry.rooms)

@@ -64,7 +64,7 @@ async def test_a_flag_falls_in_a_room_that_nobody_has_loaded(tmp_path):
             if (await onlooker.ask(type="get_leaderboard"))["players"]:
                 break
             await asyncio.sleep(0.1)
-        await eventually(lambda: not server.hub.hall.rooms)
+        await eventually(lambda: not server.hub.registry.rooms)
         again = await Wire.open(server.url, token=south.token)
         assert again.welcome["finished"] == [state["room"]]
         assert (await again.ask(type="get_record"))["wins"] == 1
@@ -162,4 +162,4 @@ async def test_more_rooms_than_one_sweep_takes_expire_without_anyone_loading_the
 
     async with running(tmp_path, expire_after=0.5) as server:
         await eventually(lambda: metric(server, "flip_matches_total", reason="abandoned") == 60)
-        await eventually(lambda: not server.hub.hall.rooms)
+        await eventually(lambda: not server.hub.registry.rooms)

@@ -64,7 +64,7 @@ def run_against_server(tmp_path):
             assert await unread(north) == []
 
         yield lambda check: runner.run(checked(check))
-        runner.run(eventually(lambda: len(server.hub._sessions) == 2, "the others to be forgotten"))
+        runner.run(eventually(lambda: len(server.hub.clients) == 2, "the others to be forgotten"))
         runner.run(stack.aclose())
 
 

@@ -65,7 +65,7 @@ async def test_junk_harms_only_its_own_connection_and_leaves_nothing_behind(serv
             await exchange(server.port, junk)
 
     await moved(north, state, flip(1))
-    await eventually(lambda: len(server.listener._connections) == len(server.hub._sessions) == 2)
+    await eventually(lambda: len(server.listener.admission.transports) == len(server.hub.clients) == 2)
     assert metric(server, "flip_connections") == 2
 
 
@@ -115,7 +115,7 @@ async def test_with_a_certificate_everything_is_served_over_tls_and_nothing_with
     await wire.socket.send('{"type": "quick_match"}'.ljust(16000))
     assert (await wire.next())["status"] == "waiting"
     await wire.close()
-    await eventually(lambda: not server.listener._connections)
+    await eventually(lambda: not server.listener.admission.transports)
 
 
 async def test_sockets_that_stall_in_the_tls_handshake_count_against_their_address(serve, certified):
@@ -126,7 +126,7 @@ async def test_sockets_that_stall_in_the_tls_handshake_count_against_their_addre
 
     for sock in sockets:
         sock.close()
-    await eventually(lambda: not server.listener._connections)
+    await eventually(lambda: not server.listener.admission.transports)
     await (await Wire.connect(server.url, ssl=certified[1])).hello()
 
 

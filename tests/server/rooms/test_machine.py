@@ -11,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from protocol.errors import Code, Refusal
 from server.games.flip.live import transcribe
 from server.games.flip.transcript import read_transcript, write_transcript
-from server.rooms import decisions, storage, timing
+from server.rooms import decisions, match, storage, timing
 from server.rooms.room import Room
 from tests.server.rooms.support import PLAYERS, LoggedRoom, check_game, read_move
 
@@ -43,7 +43,7 @@ class RoomMachine(RuleBasedStateMachine):
 
     def owing(self):
         room = self.it.room
-        return room.rules.owing(room.game) if room.status == "playing" else ()
+        return room.game.owing(room.state) if room.status == "playing" else ()
 
     @rule(player=anyone)
     def join(self, player):
@@ -82,34 +82,34 @@ class RoomMachine(RuleBasedStateMachine):
         assert allowed or not landed
         assert landed or not allowed or lag
 
-    @rule(player=anyone, decision=st.sampled_from((decisions.leave, decisions.resign)))
+    @rule(player=anyone, decision=st.sampled_from((decisions.leave, match.resign)))
     def give_up(self, player, decision):
         seat, status = self.it.room.seat_of(player), self.it.room.status
         change = self.attempt(decision, player)
         assert seat is not None or change is None
         if seat is not None and status == "playing":
-            assert (self.it.room.game.winner, self.it.room.game.reason) == (1 - seat, "resignation")
+            assert (self.it.room.state.winner, self.it.room.state.reason) == (1 - seat, "resignation")
 
     @rule(player=anyone)
     def claim(self, player):
         seat, shown = self.it.room.seat_of(player), self.it.state().get("claim")
         due = seat is not None and shown == {"against": 1 - seat, "left": 0}
-        assert bool(self.attempt(decisions.claim, player)) == due
+        assert bool(self.attempt(match.claim, player)) == due
 
     @rule(player=anyone)
     def add_a_bot(self, player):
-        if self.attempt(decisions.add_bot, player, "easy"):
+        if self.attempt(match.add_bot, player, "easy"):
             assert (player, self.it.room.status) == ("north", "playing")
 
     @rule(players=st.permutations(PLAYERS), both=st.booleans())
     def ask_for_a_rematch(self, players, both):
         for player in players[: 1 + both]:
             old = self.it.room
-            change = self.attempt(decisions.rematch, player, f"AFTER{old.code}", {})
-            if change and change.rematch:
+            change = self.attempt(match.rematch, player, f"AFTER{old.code}", {})
+            if change and change.opens:
                 self.it.check_stored()
                 self.it.room, self.it.log, self.landed = Room(change.room.rematch_room), [], []
-                self.it.commit(change.rematch)
+                self.it.commit(*change.opens)
                 self.before = new = self.it.room
                 assert (old.status, new.status) == ("finished", "playing")
                 assert (new.seats, new.options, new.tally) == (old.seats, old.options, old.tally)
@@ -144,14 +144,14 @@ class RoomMachine(RuleBasedStateMachine):
     def what_is_decided_stays_decided(self):
         before, self.before = self.before, self.it.room
         if before.status == "finished":
-            assert (self.before.status, self.before.game) == ("finished", before.game)
-        if before.game:
+            assert (self.before.status, self.before.state) == ("finished", before.state)
+        if before.state:
             assert all(
-                new >= old for new, old in zip(self.before.game.scores, before.game.scores, strict=True)
+                new >= old for new, old in zip(self.before.state.scores, before.state.scores, strict=True)
             )
 
     def teardown(self):
-        if hasattr(self, "it") and self.it.room.game:
+        if hasattr(self, "it") and self.it.room.state:
             check_transcript(self.it)
 
 
@@ -162,7 +162,7 @@ TestRoomMachine.settings = settings(max_examples=60, stateful_step_count=30)
 def check_transcript(it):
     events = [event for entry in storage.read_entries(it.log) for event in entry.events]
     transcript = read_transcript(write_transcript(transcribe(PLAYERS, it.room.options, events)))
-    assert (len(transcript.games), transcript.reason) == (it.room.game.number, it.room.game.reason)
+    assert (len(transcript.games), transcript.reason) == (it.room.state.number, it.room.state.reason)
 
 
 @pytest.mark.parametrize(("dice", "target"), [(1, 50), (2, 50), (5, 50), (9, 10)])
@@ -172,7 +172,7 @@ def test_a_random_match_keeps_every_invariant_to_its_end(dice, target):
     while (state := it.state())["status"] == "playing":
         check_game(state["game"], dice)
         it.now += rng.random()
-        it.move(rng.choice(it.room.rules.owing(it.room.game)), rng.choice(state["game"]["legal"]))
+        it.move(rng.choice(it.room.game.owing(it.room.state)), rng.choice(state["game"]["legal"]))
 
     check_game(state["game"], dice)
     assert state["game"]["scores"][state["game"]["winner"]] >= target

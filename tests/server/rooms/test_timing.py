@@ -4,6 +4,7 @@ import pytest
 
 from protocol.errors import Refusal
 from server.rooms import decisions
+from server.rooms.match import claim
 from tests.server.rooms.support import LoggedRoom
 from tests.server.support import READY, ending, flip, north_first, one_move_games, play
 
@@ -72,9 +73,9 @@ def test_the_countdown_starts_when_the_absent_players_turn_does():
     it.now = 559
     assert it.state()["claim"] == {"against": 1, "left": 1}
     with pytest.raises(Refusal, match="1 more second"):
-        it.do(decisions.claim, "north")
+        it.do(claim, "north")
     it.now = 560
-    it.do(decisions.claim, "north")
+    it.do(claim, "north")
     assert ending(it.state()) == (0, "absence")
 
 

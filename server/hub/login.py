@@ -3,58 +3,66 @@
 import asyncio
 from collections.abc import Iterable
 from hmac import compare_digest
-from typing import TYPE_CHECKING
 
 from protocol.errors import Code, Refusal
 from protocol.replies import Welcome
 from protocol.requests import Hello
 from protocol.version import PROTOCOL_VERSION
 from server.hub import limits
-from server.hub.hall import Hall
+from server.hub.client import NORMAL, Client
 from server.hub.limits import Allowances
-from server.hub.services import TRY_AGAIN_LATER, Services
+from server.hub.room_registry import RoomRegistry
 from server.logs import report_fault
 from server.settings import Settings
 from server.store import players
 from server.store.batching import LARGEST_BATCH
 from server.store.database import StoreError
 from server.store.records import Login
+from server.store.store import Store
 
-if TYPE_CHECKING:
-    from server.hub.session import Session
+FEATURES = ["ids"]
 
 _RECENT_MATCHES = 10
+_REPLACED = Refusal(Code.REPLACED, "You have connected from somewhere else, so this connection is closing.")
 
 
-class Door:
-    def __init__(self, settings: Settings, services: Services, hall: Hall, allowances: Allowances) -> None:
+class Logins:
+    def __init__(
+        self, settings: Settings, store: Store, registry: RoomRegistry, allowances: Allowances
+    ) -> None:
         self._settings = settings
-        self._store = services.store
-        self._hall = hall
+        self._store = store
+        self._registry = registry
         self._allowances = allowances
-        self.sessions: dict[str, Session] = {}
+        self.online: dict[str, list[Client]] = {}  # by player
 
-    async def admit(self, session: "Session", hello: Hello) -> None:
-        self._check_password(session.address, hello.password)
-        login, token = await self._identify(session.address, hello)
-        session.player, session.login, session.name = login.player, login.number, hello.name
-        old, self.sessions[login.player] = self.sessions.get(login.player), session
+    async def log_in(self, client: Client, hello: Hello) -> None:
+        self._check_password(client.address, hello.password)
+        login, token = await self._identify(client.address, hello)
+        client.player, client.login, client.name = login.player, login.number, hello.name
+        replaced, self.online[login.player] = self.online.get(login.player, []), [client]
         try:
-            if old:
-                # The old session keeps its place until the new has taken it, so nobody sees the player go.
-                await old.hand_over()
-            await self._welcome(session, token, returning=hello.token is not None)
+            # They keep their places until the new client has taken them, so nobody sees the player go.
+            for old in replaced:
+                old.keeps_place = True
+                old.dismiss(_REPLACED, NORMAL)
+            if replaced:
+                await asyncio.wait([old.task for old in replaced])
+            await self._welcome(client, token, returning=hello.token is not None)
             if self._store.shared and hello.token:
-                # The hint of a later login elsewhere may have come before there was a session to displace.
+                # The hint of a later login elsewhere may have come before there was a client to displace.
                 self.displace(await self._store.ask(players.logins, [login.player]))
-        except Exception:
-            # The client is owed a welcome and a state for each of its rooms, so it must start over.
-            session.stop_listening()
-            asyncio.get_running_loop().call_soon(session.link.close, TRY_AGAIN_LATER, Code.UNAVAILABLE)
-            raise
         finally:
-            if old:
-                old.release()
+            for old in replaced:
+                self._registry.release(old)
+
+    def log_out(self, client: Client) -> None:
+        if client in (clients := self.online.get(client.player, [])):
+            clients.remove(client)
+            if not clients:
+                del self.online[client.player]
+        if not client.keeps_place:
+            self._registry.release(client)
 
     def _check_password(self, address: str, offered: str | None) -> None:
         if not (password := self._settings.password):
@@ -76,46 +84,42 @@ class Door:
         self._allowances.spend(limits.TOKEN_GUESSES, address)
         raise Refusal(Code.BAD_TOKEN, "This server does not know that token. Say hello without one.")
 
-    async def _welcome(self, session: "Session", token: str, returning: bool) -> None:
+    async def _welcome(self, client: Client, token: str, returning: bool) -> None:
         codes, finished = [], []
         if returning:
-            codes = (await self._store.ask(players.seating, session.player)).rooms
-            past = await self._store.ask(players.history, session.player, 0, _RECENT_MATCHES)
+            past = await self._store.ask(players.history, client.player, 0, _RECENT_MATCHES)
             finished = [code for code, _, _ in past]
+            # Last, as from now on the client is brought to any seat that is taken in its name.
+            codes = (await self._store.ask(players.seating, client.player)).rooms
         welcome = Welcome(
             protocol=PROTOCOL_VERSION,
-            player=session.player,
-            name=session.name,
+            player=client.player,
+            name=client.name,
             token=token,
             rooms=codes,
             finished=finished,
-            addresses=session.invitations,
+            addresses=client.invitations,
             web=self._settings.web,
-            features=["ids"],
+            features=FEATURES,
         )
-        session.reply(welcome)
-        await self._return_to(session, codes)
-
-    async def _return_to(self, session: "Session", codes: list[str]) -> None:
+        client.reply(welcome)
+        client.welcomed = True
         for code in codes:
             try:
-                await self._hall.room(code).enter(session)
+                await self._registry.enter(self._registry.get(code), [client])
             except StoreError:
                 raise
             except Exception as error:
                 report_fault(f"loading room {code}", error)
 
-    def forget(self, session: "Session") -> None:
-        if self.sessions.get(session.player) is session:
-            del self.sessions[session.player]
-
     def displace(self, logins: Iterable[Login]) -> None:
         """Drop the players who have since logged in to another server."""
         for player, number in logins:
-            if (session := self.sessions.get(player)) and session.login < number:
-                session.displace()
+            for client in self.online.get(player, ()):
+                if client.login < number:
+                    client.dismiss(_REPLACED, NORMAL)
 
-    async def check_all_logins(self) -> None:
-        here = list(self.sessions)
+    async def check_all(self) -> None:
+        here = list(self.online)
         for start in range(0, len(here), LARGEST_BATCH):
             self.displace(await self._store.ask(players.logins, here[start : start + LARGEST_BATCH]))

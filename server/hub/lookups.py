@@ -4,8 +4,7 @@ import asyncio
 
 from protocol import replies
 from protocol.errors import Code, Refusal
-from server.games.flip.live import transcribe
-from server.games.flip.transcript import write_transcript
+from server.games.base import MatchGame
 from server.rooms import storage
 from server.rooms.room import AnyRoom
 from server.store import log, players
@@ -54,15 +53,17 @@ async def history(store: Store, player: str, page: int) -> replies.History:
 
 
 async def guide(room: AnyRoom) -> replies.Guide:
-    game = await asyncio.to_thread(room.rules.guide, room.options)
+    game = await asyncio.to_thread(room.game.guide, room.options)
     return replies.Guide.model_validate({"room": room.code, "game": game})
 
 
 async def transcript(store: Store, room: AnyRoom) -> replies.Transcript:
+    game = room.game
+    if room.state is None or not isinstance(game, MatchGame):
+        raise Refusal(Code.WRONG_PHASE, "Only a match that has begun has a transcript.")
     (news,) = await store.ask(log.read, [Bookmark(room.code, seq=0)])
-    if news is None or room.kind != "flip" or room.game is None:
-        raise Refusal(Code.WRONG_PHASE, "Only a match of Flip that has begun has a transcript.")
-    events = (event for entry in storage.read_entries(news.entries) for event in entry.events)
+    events = (event for entry in storage.read_entries(news.entries if news else ()) for event in entry.events)
     first, second = (seat.name for seat in room.sitters().values())
-    text = write_transcript(transcribe((first, second), room.options, events))
-    return replies.Transcript(room=room.code, lines=text.splitlines())
+    return replies.Transcript(
+        room=room.code, lines=game.transcript((first, second), room.options, events).splitlines()
+    )

@@ -1,6 +1,5 @@
-"""Who is calling, and whether they may: proxies, origins, and connections for each address."""
+"""Who is calling, from behind which proxies, and from which page."""
 
-from collections import Counter
 from ipaddress import IPv6Address, IPv6Network
 from urllib.parse import urlsplit
 
@@ -9,26 +8,9 @@ from websockets.datastructures import Headers
 from server.net.addresses import parse_ip
 from server.settings import Settings
 
+IN_PROCESS = "local"  # the peer of a socket that the server made for its own process
+
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-
-
-class Tally:
-    """How many connections each address has open, up to a limit."""
-
-    def __init__(self, limit: float) -> None:
-        self._limit = limit
-        self._open: Counter[str] = Counter()
-
-    def add(self, address: str) -> bool:
-        if self._open[address] >= self._limit:
-            return False
-        self._open[address] += 1
-        return True
-
-    def remove(self, address: str) -> None:
-        self._open[address] -= 1
-        if not self._open[address]:
-            del self._open[address]
 
 
 def is_proxy(settings: Settings, peer: str) -> bool:

@@ -1,0 +1,53 @@
+"""All that the hub knows of a connection: whose it is, where it is, and the way to and from it."""
+
+import asyncio
+
+from pydantic import BaseModel
+
+from protocol.codec import encode
+from protocol.errors import Refusal
+from protocol.replies import Address, Error
+from server.hub.inbox import Inbox
+from server.hub.outbox import Outbox, Socket
+
+# WebSocket close codes.
+NORMAL, GOING_AWAY, POLICY_VIOLATION, TRY_AGAIN_LATER = 1000, 1001, 1008, 1013
+
+
+class Client:
+    task: asyncio.Task[None]  # answers its requests, and ends after the last
+
+    def __init__(self, socket: Socket, address: str, invitations: list[Address]) -> None:
+        self.inbox = Inbox()
+        self.outbox = Outbox(socket)
+        self.address = address
+        self.invitations = invitations
+        self.player = ""  # until hello succeeds
+        self.name = ""
+        self.login = 0
+        self.welcomed = False
+        self.rooms: set[str] = set()
+        self.keeps_place = False  # in those rooms after its last request, until someone else releases it
+        self.gone = False
+        self.refused_lately = False
+
+    @property
+    def key(self) -> str:
+        """Whose allowances it spends: a player cannot renew them by reconnecting."""
+        return self.player or f"{self.address} #{id(self)}"
+
+    def reply(self, message: BaseModel) -> None:
+        self.outbox.send(encode(message).encode())
+
+    def stop_listening(self) -> None:
+        """The request in hand is finished; those behind it are dropped."""
+        self.inbox.messages.clear()
+        self.inbox.close()
+
+    def dismiss(self, why: Refusal, close_code: int) -> None:
+        self.reply(Error(code=why.code, message=why.message))
+        self.hang_up(close_code, why.code)
+
+    def hang_up(self, close_code: int, reason: str) -> None:
+        self.stop_listening()
+        self.outbox.close(close_code, reason)

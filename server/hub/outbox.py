@@ -1,0 +1,96 @@
+"""What a client is yet to be sent. While its socket keeps up, everything goes at once and in order."""
+
+from collections import deque
+from collections.abc import Hashable
+from typing import Protocol
+
+MOST_UNSENT_BYTES = 2**20
+
+
+class Socket(Protocol):
+    """The way to one client. No method waits, and none does anything once it has closed."""
+
+    def write(self, message: bytes) -> None: ...
+
+    def close(self, code: int, reason: str) -> None: ...
+
+    def drop(self, why: str) -> None: ...
+
+
+class _Backlog:
+    def __init__(self) -> None:
+        self.urgent: deque[list[bytes]] = deque()  # each in a cell, so that another can take its place
+        self.snapshots: dict[str, list[bytes]] = {}  # the cells after the last answer, by room
+        self.patient: dict[Hashable, bytes] = {}
+        self.size = 0
+
+    def pop(self) -> bytes:
+        message = self.urgent.popleft().pop() if self.urgent else self.patient.pop(next(iter(self.patient)))
+        self.size -= len(message)
+        return message
+
+
+class Outbox:
+    __slots__ = ("_backlog", "_paused", "_socket")
+
+    def __init__(self, socket: Socket) -> None:
+        self._socket: Socket | None = socket
+        self._backlog: _Backlog | None = None  # only on a slow link
+        self._paused = False
+
+    def send(self, answer: bytes, outdates: Hashable = None) -> None:
+        """No later snapshot overtakes an answer, which may be `left`."""
+        if backlog := self._backlog:
+            backlog.snapshots.clear()
+            backlog.urgent.append([answer])
+            self._grow(backlog, len(answer) - len(backlog.patient.pop(outdates, b"")))
+        elif self._socket:
+            self._socket.write(answer)
+
+    def show(self, room: str, snapshot: bytes) -> None:
+        """It takes the place of one of the same room that is still unsent."""
+        if backlog := self._backlog:
+            if not (cell := backlog.snapshots.get(room)):
+                backlog.snapshots[room] = cell = [b""]
+                backlog.urgent.append(cell)
+            older, cell[0] = cell[0], snapshot
+            self._grow(backlog, len(snapshot) - len(older))
+        elif self._socket:
+            self._socket.write(snapshot)
+
+    def send_when_free(self, message: bytes, topic: Hashable) -> None:
+        """For what nobody asked for. It yields to answers and snapshots, and to newer word on its topic."""
+        if backlog := self._backlog:
+            older, backlog.patient[topic] = backlog.patient.get(topic, b""), message
+            self._grow(backlog, len(message) - len(older))
+        elif self._socket:
+            self._socket.write(message)
+
+    def _grow(self, backlog: _Backlog, size: int) -> None:
+        backlog.size += size
+        if backlog.size > MOST_UNSENT_BYTES and self._socket:
+            self._socket.drop("not reading")
+            self.discard()
+
+    def pause(self) -> None:
+        self._paused = True
+        self._backlog = self._backlog or _Backlog()
+
+    def resume(self) -> None:
+        self._paused = False
+        while self._socket and (backlog := self._backlog) and not self._paused:
+            if backlog.size:
+                self._socket.write(backlog.pop())
+            else:
+                self._backlog = None
+
+    def close(self, code: int, reason: str) -> None:
+        """After the answers that are still unsent."""
+        if socket := self._socket:
+            for (message,) in self._backlog.urgent if self._backlog else ():
+                socket.write(message)
+            socket.close(code, reason)
+        self.discard()
+
+    def discard(self) -> None:
+        self._socket = self._backlog = None

@@ -1,0 +1,98 @@
+"""Finds or loads a room, lets clients in and out of it, and tells subscribers what happens in any."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from weakref import WeakValueDictionary
+
+from server.hub.client import Client
+from server.hub.live_room import LATEST, Decide, LiveRoom, RoomDependencies, Subscriber, no_change
+from server.rooms.room import AnyRoom
+from server.store import log
+from server.store.database import StoreError
+
+_SWEPT_AT_ONCE = 50
+_UNREADABLE_RETRY_SECONDS = 3600
+
+
+class RoomRegistry:
+    def __init__(self, dependencies: RoomDependencies) -> None:
+        self._with = dependencies
+        # Weak, so that a room leaves memory the moment that nobody is in it and nothing is being done to it.
+        self.rooms: WeakValueDictionary[str, LiveRoom] = WeakValueDictionary()
+        self.attended: dict[str, LiveRoom] = {}
+        self._behind: set[str] = set()
+        # As `seen`, for a decision that rests on who is present: other servers may know better.
+        self.current = LATEST if dependencies.store.shared else 1
+        self.subscribe(self._hold_while_attended)
+
+    def subscribe(self, subscriber: Subscriber) -> None:
+        self._with.subscribers.append(subscriber)
+
+    def get(self, code: str) -> LiveRoom:
+        """Whether or not there is such a room: it finds out when it loads."""
+        live = self.rooms.get(code)
+        if live is None:
+            live = self.rooms[code] = LiveRoom(code, self._with)
+        return live
+
+    def _hold_while_attended(self, live: LiveRoom, before: AnyRoom, presence_changed: bool) -> None:
+        if not presence_changed:
+            return
+        if live.audience.clients:
+            self.attended[live.code] = live
+        else:
+            self.attended.pop(live.code, None)
+
+    def rooms_of(self, client: Client) -> list[LiveRoom]:
+        return [self.attended[code] for code in client.rooms]
+
+    async def enter(self, live: LiveRoom, clients: Sequence[Client], decide: Decide = no_change) -> None:
+        """Bring clients in, after a decision such as taking a seat."""
+        await live.submit(decide, self.current, entering=clients)
+        for client in clients:
+            self.release_finished(client, but=live.code)
+
+    def release_finished(self, client: Client, but: str) -> None:
+        for live in self.rooms_of(client):
+            if live.room.status == "finished" and live.code != but:
+                live.release(client)
+
+    def release(self, client: Client) -> None:
+        client.gone = True
+        for live in self.rooms_of(client):
+            live.release(client)
+
+    def catch_up(self, codes: Iterable[str] = ()) -> None:
+        """Read what other servers did in these rooms, and in any whose last reading failed."""
+        wanted, self._behind = {*codes, *self._behind}, set()
+        for code in wanted:
+            if live := self.rooms.get(code):
+                self._with.tasks.spawn("catching up", self._refresh(live))
+
+    async def _refresh(self, live: LiveRoom) -> None:
+        try:
+            if not live.room.seq:
+                await live.submit(no_change, seen=0)  # it may be loading, or opening
+            if live.room.seq:
+                await live.submit(no_change, LATEST)
+        except StoreError:
+            self._behind.add(live.code)
+            raise
+
+    async def sweep(self) -> None:
+        """Time out and expire rooms, in memory or not. Every server does this."""
+        store, clock = self._with.store, self._with.clock
+        while codes := await store.ask(log.due_rooms, clock.now(), _SWEPT_AT_ONCE):
+            await asyncio.gather(*map(self._sweep_room, codes))
+            if len(codes) < _SWEPT_AT_ONCE:
+                return
+
+    async def _sweep_room(self, code: str) -> None:
+        try:
+            await self.get(code).sweep()
+        except StoreError:
+            raise
+        except Exception as error:
+            self._with.tasks.report(f"sweeping room {code}", error)
+            later = self._with.clock.now() + _UNREADABLE_RETRY_SECONDS
+            await self._with.store.ask(log.postpone, code, 2**53, later)

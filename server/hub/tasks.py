@@ -1,0 +1,45 @@
+"""Work that goes on by itself: it is kept alive, its failures are logged, and it ends with the server."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+from server.logs import report_fault, warn_now_and_then
+from server.metrics import Metrics
+from server.store.database import StoreError
+
+Result = TypeVar("Result")
+
+
+class Tasks:
+    def __init__(self, metrics: Metrics) -> None:
+        self.loop = asyncio.get_running_loop()
+        self.running: set[asyncio.Task[Any]] = set()
+        self.stopping = False  # the requests in hand are being finished, and nothing new should begin
+        self._stopped = False
+        self._metrics = metrics
+
+    def spawn(self, doing: str, work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
+        task = self.loop.create_task(work, name=doing)
+        self.running.add(task)
+        task.add_done_callback(self._finished)
+        if self._stopped:
+            task.cancel()
+        return task
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self.running.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            self.report(task.get_name(), error)
+
+    def report(self, doing: str, error: BaseException) -> None:
+        if isinstance(error, StoreError):
+            self._metrics.store_failures.inc()
+            warn_now_and_then("the store is failing, so moves are refused until it recovers: %s", error)
+        else:
+            report_fault(doing, error)
+
+    async def stop(self, patience: float) -> None:
+        self._stopped = True
+        if unfinished := [task for task in self.running if task.cancel()]:
+            await asyncio.wait(unfinished, timeout=patience)

@@ -1,0 +1,95 @@
+"""A room that holds a match for two: its start, its clocks, the ways in which it ends, and a rematch."""
+
+from collections.abc import Iterable, Mapping
+from math import ceil
+
+from protocol.errors import Code, Refusal
+from server.games.base import MatchGame
+from server.rooms import events, timing
+from server.rooms.change import Change
+from server.rooms.room import AnyRoom, Room, Seat
+from server.rooms.timing import Moment
+
+
+def bot_seat(level: str) -> Seat:
+    return Seat(f"bot-{level}", f"{level.capitalize()} bot", bot=level)
+
+
+def seat(change: Change, index: int, sitter: Seat) -> Change:
+    room = change.seat(index, sitter).room
+    if room.free_seat() is not None:
+        return change
+    all_human = not any(sitter.bot for sitter in room.sitters().values())
+    return conclude(change.add(events.Started(rated=all_human and room.settings.rated)))
+
+
+def conclude(change: Change, hurry: bool = False) -> Change:
+    outcome = change.advance(hurry).room.outcome()
+    return change.add(events.Finished(outcome.winner)) if outcome else change
+
+
+def depart(room: AnyRoom, moment: Moment, seats: Iterable[int], reason: str) -> Change:
+    change = Change(room, moment)
+    if (running := timing.running_clock(room)) is not None:
+        change.add(events.Clocked(running, timing.time_left(room, running, moment.now)))
+    for index in seats:
+        change.add(*room.game.depart(change.room.state, index, reason))
+    return conclude(change)
+
+
+def tick(room: AnyRoom, moment: Moment) -> Change | None:
+    if room.status != "playing" or moment.now < timing.deadline(room):
+        return None
+    if (running := timing.running_clock(room)) is not None:
+        return depart(room, moment, [running], "time")
+    return conclude(Change(room, moment), hurry=True).unless_empty()
+
+
+def add_bot(room: AnyRoom, moment: Moment, player: str, level: str) -> Change:
+    room.own_seat(player)
+    if room.status != "waiting":
+        raise Refusal(Code.WRONG_PHASE, "A bot can join only a room that is waiting for an opponent.")
+    return seat(Change(room, moment), len(room.seats), bot_seat(level))
+
+
+def resign(room: AnyRoom, moment: Moment, player: str) -> Change:
+    own = room.own_seat(player)
+    if room.status != "playing" or not isinstance(room.game, MatchGame):
+        raise Refusal(Code.WRONG_PHASE, "Only a match in play can be resigned. You can leave the room.")
+    return depart(room, moment, [own], "resignation")
+
+
+def claim(room: AnyRoom, moment: Moment, player: str) -> Change:
+    own = room.own_seat(player)
+    against, left = timing.claim_countdown(room, moment) or (own, 0)
+    if against == own:
+        raise Refusal(Code.WRONG_PHASE, "You can claim only when your opponent must act and stays away.")
+    if left > 0:
+        raise Refusal(Code.WRONG_PHASE, f"Your opponent has {ceil(left)} more seconds to come back.")
+    return depart(room, moment, [against], "absence")
+
+
+def rematch(
+    room: AnyRoom, moment: Moment, player: str, code: str, today: Mapping[str, Seat]
+) -> Change | None:
+    """`today` has the players as they would sit down now."""
+    own = room.own_seat(player)
+    if room.outcome() is None:
+        raise Refusal(Code.WRONG_PHASE, "A rematch follows a finished match.")
+    if room.rematch_room is not None or room.rematch_offer == own:
+        return None
+    sitters = room.sitters()
+    against_bot = sitters[1 - own].bot is not None
+    if not against_bot and 1 - own not in moment.present:
+        raise Refusal(Code.OPPONENT_GONE, "Your opponent has gone, so there can be no rematch now.")
+    change = Change(room, moment)
+    if room.rematch_offer is None:
+        change.add(events.RematchOffered(own))
+        if not against_bot:
+            return change
+    new = Change(Room(code), moment)
+    new.add(events.Opened(room.kind, room.options, room.private, tally=room.tally))
+    for index, sitter in sitters.items():
+        seat(new, index, today.get(sitter.player, sitter))
+    change.opens = (new,)
+    return change.add(events.Rematched(code))
