@@ -7,7 +7,8 @@ from protocol.requests import Hello, Request
 from protocol.room_codes import normal_code
 from server.hub import limits
 from server.hub.client import POLICY_VIOLATION, TRY_AGAIN_LATER, Client
-from server.hub.handlers import HANDLERS, Stale
+from server.hub.handlers import HANDLERS
+from server.hub.handlers.play import Stale
 from server.hub.hub import Hub
 from server.store.database import StoreError
 

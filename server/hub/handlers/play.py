@@ -1,0 +1,79 @@
+"""What a seated player does."""
+
+from functools import partial
+
+from protocol import requests
+from protocol.errors import Code, Refusal
+from protocol.room_codes import new_code
+from server.hub import bots, limits
+from server.hub.client import Client
+from server.hub.handlers.finding import decide, find_own, look_up
+from server.hub.hub import Hub
+from server.rooms import decisions, match
+from server.rooms.change import Change
+from server.rooms.room import AnyRoom, Seat
+from server.rooms.timing import Moment
+from server.store import players
+
+
+class Stale(Refusal):
+    """The current state follows its error."""
+
+    def __init__(self, refusal: Refusal, state: bytes) -> None:
+        super().__init__(refusal.code, refusal.message)
+        self.state = state
+
+
+async def move(hub: Hub, client: Client, request: requests.MakeMove) -> None:
+    live = await find_own(hub, client, request.room)
+    player, seq, chosen = client.player, request.seq, request.move
+    try:
+        await live.submit(lambda room, moment: decisions.move(room, moment, player, seq, chosen), seen=seq)
+    except Refusal as refusal:
+        if refusal.code != Code.STALE:
+            raise
+        raise Stale(refusal, live.state()) from None
+    hub.metrics.moves.value += 1
+    if client.refused_lately:
+        # A bot at full speed loses many a harmless race, and must not be dropped for it.
+        client.refused_lately = not hub.allowances.refund(limits.REFUSALS, client.key)
+
+
+async def resign(hub: Hub, client: Client, request: requests.Resign) -> None:
+    live = await find_own(hub, client, request.room)
+    await decide(hub, client, live, partial(match.resign, player=client.player))
+
+
+async def claim(hub: Hub, client: Client, request: requests.Claim) -> None:
+    live = await find_own(hub, client, request.room)
+    await decide(hub, client, live, partial(match.claim, player=client.player))
+
+
+async def add_bot(hub: Hub, client: Client, request: requests.AddBot) -> None:
+    live = await find_own(hub, client, request.room)
+    if live.room.seat_of(client.player) is not None and live.room.status == "waiting":
+        bots.check_level(live.room.kind, request.level, live.room.options)
+    await decide(hub, client, live, partial(match.add_bot, player=client.player, level=request.level))
+
+
+async def rematch(hub: Hub, client: Client, request: requests.Rematch) -> None:
+    look_up(hub, client)
+    live = await find_own(hub, client, request.room, even_finished=True)
+    await hub.matchmaker.sitter(client)
+    today = {}
+    for seat in live.room.sitters().values():
+        if not seat.bot:
+            seating = await hub.store.ask(players.seating, seat.player)
+            today[seat.player] = Seat(seat.player, seat.name, seating.rating)
+    code = new_code()
+
+    def ask_for_rematch(room: AnyRoom, moment: Moment) -> Change | None:
+        change = match.rematch(room, moment, client.player, code, today)
+        if change and change.opens:
+            hub.allowances.check(limits.ROOMS, client.address)
+        return change
+
+    await decide(hub, client, live, ask_for_rematch)
+    if live.room.rematch_room == code:
+        hub.allowances.charge(limits.ROOMS, client.address)
+        await hub.auto_join.bring_in(code, list(today))

@@ -1,0 +1,56 @@
+"""Entering a room, talking in it and leaving it."""
+
+from functools import partial
+
+from protocol import requests
+from protocol.errors import Code, Refusal
+from protocol.replies import Left
+from protocol.room_codes import normal_code
+from server.hub import limits
+from server.hub.client import Client
+from server.hub.handlers.finding import find, look_up
+from server.hub.hub import Hub
+from server.hub.live_room import LATEST, no_change
+from server.rooms import decisions
+from server.store import log
+
+
+async def quick_match(hub: Hub, client: Client, request: requests.QuickMatch) -> None:
+    look_up(hub, client)
+    await hub.matchmaker.quick_match(client, request.game, request.options)
+
+
+async def create(hub: Hub, client: Client, request: requests.Create) -> None:
+    await hub.matchmaker.create(client, request.game, request.options, request.private)
+
+
+async def join(hub: Hub, client: Client, request: requests.Join) -> None:
+    look_up(hub, client)
+    await hub.matchmaker.join(client, await find(hub, client, request.room))
+
+
+async def watch(hub: Hub, client: Client, request: requests.Watch) -> None:
+    look_up(hub, client)
+    live = await find(hub, client, request.room)
+    if len(client.rooms) >= 2 * limits.MOST_ROOMS_A_PLAYER and live.code not in client.rooms:
+        raise Refusal(Code.TOO_MANY_ROOMS, f"You are already in {len(client.rooms)} rooms. Leave one first.")
+    await hub.registry.enter(live, [client])
+
+
+async def chat(hub: Hub, client: Client, request: requests.Say) -> None:
+    live = await find(hub, client, request.room)
+    if live.code not in client.rooms:
+        raise Refusal(Code.NOT_IN_ROOM, f"Join or watch room {live.code} before you chat in it.")
+    hub.allowances.spend(limits.CHAT, client.key)
+    line = await hub.store.ask(log.say, live.code, client.player, client.name, request.text)
+    if line.number > live.audience.last_chat_number + 1:
+        await live.submit(no_change, LATEST)  # something was said on another server meanwhile
+    live.audience.hear([line])
+
+
+async def leave(hub: Hub, client: Client, request: requests.Leave) -> None:
+    if normal_code(request.room) not in client.rooms:
+        look_up(hub, client)
+    live = await find(hub, client, request.room)
+    await live.submit(partial(decisions.leave, player=client.player), leaving=[client])
+    client.reply(Left(room=live.code))
