@@ -41,7 +41,7 @@ def read_bet(text: str) -> tuple[str, str | None]:
         return "any_seven", None
     name = "_".join(part for part in parts if not part.isdecimal())
     numbers = [read_number(part) for part in parts if part.isdecimal()]
-    numbers.sort(key=lambda number: (len(number), number))
+    numbers.sort(key=lambda number: (len(number.lstrip("0")), number))
     return _OTHER_NAMES.get(name, name), "-".join(numbers) or None
 
 

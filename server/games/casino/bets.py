@@ -49,9 +49,6 @@ class Offer(NamedTuple):
     def at(cls, odds: Chips) -> "Offer":
         return cls(Fraction(odds), spell_odds(odds))
 
-    def price(self, amount: int) -> Money:
-        return amount * (CHIP + self.fee)
-
 
 class Verdict(StrEnum):
     WON = "won"
@@ -66,10 +63,11 @@ class Decision(NamedTuple):
     verdict: Verdict
     returns: Money = 0
     moves_to: Spot | None = None
+    stays_up: bool = False  # the chip itself is part of `returns`, but goes on lying where it is
 
     @classmethod
-    def win(cls, odds: Chips) -> "Decision":
-        return cls(Verdict.WON, to_money(1 + odds))
+    def win(cls, odds: Chips, *, stays_up: bool = False) -> "Decision":
+        return cls(Verdict.WON, to_money(1 + odds), stays_up=stays_up)
 
 
 LOSS = Decision(Verdict.LOST)
@@ -77,7 +75,10 @@ PUSH = Decision(Verdict.PUSHED, CHIP)
 
 
 class Settlement(NamedTuple):
-    """What a result did to one bet. `paid` goes to the player, and includes the bet if that comes back."""
+    """What a result did to one bet. `paid` goes to the player, and includes the bet if that comes back.
+
+    A winner that stays up has `moved_to` its own spot.
+    """
 
     spot: Spot
     amount: int

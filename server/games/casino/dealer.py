@@ -43,7 +43,13 @@ class Dealer(NamedTuple):
         bets, cash, placed = self.gambler.bets, self.gambler.cash, []
         for wager in wagers:
             bets, price = self.rules.place(
-                self.point, bets, wager.spot, wager.amount, cash=cash, maximum=self.maximum
+                self.point,
+                bets,
+                wager.spot,
+                wager.amount,
+                cash=cash,
+                maximum=self.maximum,
+                minimum=self.minimum,
             )
             cash -= price
             placed.append(BetPlaced(self.seat, wager, fee=price - wager.amount * CHIP))

@@ -5,14 +5,18 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from server.games.casino.bets import Point, Spot
+from server.games.casino.money import CHIP
 from server.games.casino.rules import Result, Rules
 
 State: TypeAlias = tuple[Point, Spot]
 
 
 def house_edge(rules: Rules[Result], spot: Spot) -> Fraction:
-    """Expected loss divided by price, for a bet that is left until it is decided. Pushes count."""
-    price = rules.offer(spot).price(1)
+    """Expected loss divided by price, for a bet that is left until it is decided. Pushes count.
+
+    The bet is of a size that is not rounded, and is taken down when it wins.
+    """
+    price = CHIP + rules.offer(spot).fee
     start = rules.opening_point(spot), spot
     returns, leads_to = _explore(rules, start)
     # Each state is worth its returns plus a share of other states. Substitute them away, one by one.
@@ -40,9 +44,13 @@ def _explore(
         point, spot = state = waiting.pop()
         if state in returns:
             continue
-        rounds = [rules.settle(point, {spot: 1}, result) for result in rules.results]
-        paid = sum(settlement.paid for after in rounds for settlement in after.settlements)
-        targets = Counter((after.point, lies_on) for after in rounds for lies_on in after.bets)
+        rounds = [(rules.next_point(point, one), rules.decide(point, spot, one)) for one in rules.results]
+        paid = sum(decision.returns for _, decision in rounds if decision)
+        targets = Counter(
+            (after, lies_on)
+            for after, decision in rounds
+            if (lies_on := decision.moves_to if decision else spot)
+        )
         returns[state] = Fraction(paid, len(rounds))
         leads_to[state] = {target: Fraction(ways, len(rounds)) for target, ways in targets.items()}
         waiting.extend(targets)

@@ -1,6 +1,6 @@
-"""How much may be bet. A table's limits are inclusive, and apply to the sum of one player's bets."""
+"""How much may be bet. Limits are inclusive: for the sum of a player's bets, or in a casino for each."""
 
-from server.games.casino.bets import InvalidBet
+from server.games.casino.bets import InvalidBet, Spot
 from server.games.casino.money import Money, spell
 
 DEFAULT_MINIMUM = 1
@@ -12,13 +12,22 @@ def check_amount(amount: object) -> None:
         raise InvalidBet(f"A bet is a whole number of chips, 1 or more, not {amount!r}.")
 
 
-def check_room(amount: int, on_table: int, maximum: int, price: Money, cash: Money) -> None:
-    """Refuse a bet that would pass the maximum, or that the player cannot pay for."""
-    if on_table + amount > maximum:
+def check_total(on_table: int, maximum: int) -> None:
+    """`on_table` includes the bet that is being made."""
+    if on_table > maximum:
         raise InvalidBet(
-            f"The table maximum is {maximum:,} for all your bets together; "
-            f"this one would make {on_table + amount:,}."
+            f"The table maximum is {maximum:,} for all your bets together; this one would make {on_table:,}."
         )
+
+
+def check_each(spot: Spot, on_spot: int, minimum: int, maximum: int) -> None:
+    """`on_spot` includes the bet that is being made."""
+    if not minimum <= on_spot <= maximum:
+        limit = f"minimum is {minimum:,}" if on_spot < minimum else f"maximum is {maximum:,}"
+        raise InvalidBet(f"The table {limit} for each bet; this would make {on_spot:,} on {spot.title}.")
+
+
+def check_cash(price: Money, cash: Money) -> None:
     if price > cash:
         raise InvalidBet(f"Not enough chips: this bet costs {spell(price)}, and you have {spell(cash)}.")
 

@@ -25,6 +25,15 @@ def to_number(money: Money) -> int | float:
     return money / CHIP if money % CHIP else money // CHIP
 
 
+def round_down(money: Money) -> Money:
+    return money - money % CHIP
+
+
+def round_to_nearest(money: Money) -> Money:
+    """Half a chip goes up."""
+    return round_down(money + CHIP // 2)
+
+
 def spell(money: Money) -> str:
     """Chips as people read them: 1,000 or 11.67."""
     return f"{money / CHIP:,.2f}" if money % CHIP else f"{money // CHIP:,}"

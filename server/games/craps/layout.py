@@ -39,6 +39,9 @@ ODDS_BEHIND = {f"{bet}_odds": bet for bet in LINE_BETS + COME_BETS}
 WITH_THE_SEVEN = {"dont_pass", "dont_come", "dont_pass_odds", "dont_come_odds", "lay"}
 RESTING_ON_COME_OUT = {"place", "buy", "come_odds"}
 WITH_COMMISSION = {"buy", "lay"}
+STAYING_UP = {"place", "buy", "hardway"}  # after a win, in a casino
+CALLED_OFF = {"place", "buy"}
+CASINO_ODDS = "3-4-5"
 
 
 def commission(odds: Chips) -> Money:

@@ -25,7 +25,9 @@ class CrapsRules(Rules[Faces]):
     kind = "craps"
     results = layout.THROWS
 
-    def __init__(self, *, odds: str | None = None, triple_field: bool = False) -> None:
+    def __init__(self, *, odds: str | None = None, triple_field: bool = False, casino: bool = False) -> None:
+        self.casino = casino
+        odds = odds or (layout.CASINO_ODDS if casino else None)
         self.multiples = None if odds is None else read_multiples(odds)
         self.one_roll = layout.one_roll_odds(triple_field)
         self.offers = layout.offers(self.one_roll)
@@ -38,6 +40,12 @@ class CrapsRules(Rules[Faces]):
 
     def opening_point(self, spot: Spot) -> Point:
         return None if spot.bet in LINE_BETS else POINTS[0]
+
+    def is_limited(self, spot: Spot) -> bool:
+        return not (self.casino and spot.bet in ODDS_BEHIND)
+
+    def can_be_off(self, spot: Spot) -> bool:
+        return self.casino and spot.bet in layout.CALLED_OFF
 
     def check(self, point: Point, bets: Bets, spot: Spot, amount: int = 1) -> None:
         self.offer(spot)
@@ -84,7 +92,10 @@ class CrapsRules(Rules[Faces]):
             return PUSH if spot.bet in ODDS_BEHIND else None
         if (total == 7) != (spot.bet in WITH_THE_SEVEN) or (spot.bet == "hardway" and result[0] != result[1]):
             return LOSS
-        return Decision.win(NUMBER_ODDS[spot.bet][number]) if spot.bet in NUMBER_ODDS else _EVEN_MONEY
+        if spot.bet not in NUMBER_ODDS:
+            return _EVEN_MONEY
+        stays_up = self.casino and spot.bet in layout.STAYING_UP
+        return Decision.win(NUMBER_ODDS[spot.bet][number], stays_up=stays_up)
 
 
 def _come_out(bet: str, total: int) -> Decision | None:

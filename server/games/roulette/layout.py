@@ -52,7 +52,22 @@ def _covers() -> Iterator[tuple[Spot, Iterable[int | str]]]:
     yield from ((Spot(bet), numbers) for bet, numbers in _EVEN_MONEY.items())
 
 
-COVERS: dict[Spot, frozenset[Pocket]] = {spot: frozenset(map(str, pockets)) for spot, pockets in _covers()}
+def _on_a_zero(*bets: str) -> list[Spot]:
+    return [Spot(*bet.split()) for bet in bets]
+
+
+EUROPEAN_ZERO_BETS = _on_a_zero(
+    "split 0-1", "split 0-2", "split 0-3", "street 0-1-2", "street 0-2-3", "corner 0-1-2-3"
+)
+AMERICAN_ZERO_BETS = _on_a_zero(
+    *("split 0-1", "split 0-2", "split 00-2", "split 00-3", "split 0-00"),
+    *("street 0-1-2", "street 0-00-2", "street 00-2-3"),
+)
+_USUAL = {spot: frozenset(map(str, pockets)) for spot, pockets in _covers()}
+USUAL_BETS = tuple(_USUAL)
+COVERS: dict[Spot, frozenset[Pocket]] = _USUAL | {
+    spot: frozenset(str(spot.number).split("-")) for spot in EUROPEAN_ZERO_BETS + AMERICAN_ZERO_BETS
+}
 
 
 def colour(pocket: Pocket) -> str:

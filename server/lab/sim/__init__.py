@@ -1,25 +1,28 @@
-"""The simulator of betting systems. `__all__` is what a system of your own may use."""
+"""The simulator of betting systems. `__all__` is what a notebook, or a system of your own, may use."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Bet", "BettingStrategy", "CrapsPlayer", "RoulettePlayer"]
+__all__ = ["Bet", "BettingStrategy", "CrapsPlayer", "RoulettePlayer", "Simulation", "simulate"]
 
 _HOMES = {
     "Bet": ".model.bets",
     "BettingStrategy": ".model.strategies",
     "CrapsPlayer": ".craps.players",
     "RoulettePlayer": ".roulette.players",
+    "Simulation": ".notebook",
+    "simulate": ".notebook",
 }
 
 if TYPE_CHECKING:
     from server.lab.sim.craps.players import CrapsPlayer
     from server.lab.sim.model.bets import Bet
     from server.lab.sim.model.strategies import BettingStrategy
+    from server.lab.sim.notebook import Simulation, simulate
     from server.lab.sim.roulette.players import RoulettePlayer
 else:
     # Loaded on first use, as this module runs before flip-sim can catch Ctrl-C.
-    def __getattr__(name: str) -> type:
+    def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(_HOMES[name], __name__), name)

@@ -4,77 +4,167 @@ import argparse
 import re
 import secrets
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from protocol.bet_names import read_amount
 from server.command_line import Parser
 from server.games.casino.limits import DEFAULT_MAXIMUM, DEFAULT_MINIMUM
-from server.games.craps.rules import read_multiples
 from server.lab.sim import roster
+from server.lab.sim.catalog import GAMES
+from server.lab.sim.flag_values import whole
+from server.lab.sim.game_kind import Flag
 from server.lab.sim.model.simulator import DEFAULT_BASE_BETS, DEFAULT_ROUNDS
-from server.lab.sim.plan import House, Plan
+from server.lab.sim.plan import House, Plan, Question
 
-GAMES = ("roulette", "craps")
-DEFAULT_SAMPLES = 2_000
 _MOST_CHIPS = 10**12
-_ONLY_FOR_GAME = {"european": "roulette", "half_back": "roulette", "odds": "craps", "triple_field": "craps"}
-_ONLY_FOR_SIMULATION = ("player", "bet", "samples", "rounds", "stop_loss", "stop_win", "csv", "plot")
+_MOST_SWEPT = 100
+_CHIPS = whole(1, _MOST_CHIPS)
+_PLAYER_FLAGS = (
+    Flag("stake", "chips to start with (default: 100 base bets)", whole(0, _MOST_CHIPS)),
+    Flag("base_bet", "a system's unit (default: the table minimum)", _CHIPS),
+    Flag("goal", "leave on having N; then there is no limit on rounds, unless given", _CHIPS),
+    Flag("stop_loss", "leave once N or more behind", _CHIPS),
+    Flag("stop_win", "leave once N or more ahead", _CHIPS),
+    Flag("rounds", f"rounds in a session (default: {DEFAULT_ROUNDS})", whole(0, 10**7)),
+)
+_TABLE_FLAGS = (
+    Flag("minimum", f"the table minimum (default: {DEFAULT_MINIMUM})", _CHIPS),
+    Flag("maximum", f"the table maximum (default: {DEFAULT_MAXIMUM})", _CHIPS),
+)
+_SAMPLES = Flag("samples", "sessions to play (default: 2000)", whole(1, 10**8))
+_ONLY_FOR_SIMULATION = (
+    *("player", "bet", "samples", "rounds", "goal", "stop_loss", "stop_win"),
+    *("sweep", "exact", "results", "csv", "plot"),
+)
+_EXCLUSIVE = (("shooters", "rounds"), ("exact", "results"), ("exact", "samples"), ("results", "samples"))
 _BETWEEN_PLAYERS = re.compile(r",(?!\s*\d\d?\b)")
 _EXAMPLES = """
 examples:
   flip-sim roulette                     Martingale beside flat betting
   flip-sim craps --player all           every system, on the same throws
-  flip-sim roulette --player fibonacci --bet dozen 2 --european
+  flip-sim roulette --player bold,flat --stake 20 --goal 40 --exact
+  flip-sim roulette --player martingale --sweep stake=100,200,400
+  flip-sim craps --house casino --minimum 10 --player pass-odds --shooters 10
   flip-sim craps --player paroli@field --player mine.py:Mine --plot night.png
+  flip-sim roulette --results spins.csv --player all
   flip-sim craps --script night.txt --stake 1000
   flip-sim odds craps                   every bet's payout and exact edge"""
 
 
-def parse(argv: Sequence[str] | None) -> argparse.Namespace:
-    parser = _parser()
+def parse(argv: Sequence[str] | None, parser_class: type[Parser] = Parser) -> argparse.Namespace:
+    """`each` in the result has the arguments of each run, with their defaults filled in."""
+    parser = _parser(parser_class)
     args = parser.parse_intermixed_args(argv)
     *command, args.game = [word.lower() for word in args.words] or [""]
     if args.game not in GAMES or command not in ([], ["odds"]):
-        typed = f", not '{' '.join(args.words)}'" if args.words else ""
-        parser.error(f"say roulette, craps, odds roulette or odds craps{typed}")
+        *others, last = [*GAMES, *(f"odds {game}" for game in GAMES)]
+        typed = f", not '{' '.join(args.words)[:40]}'" if args.words else ""
+        parser.error(f"say {', '.join(others)} or {last}{typed}")
     args.list_odds = bool(command)
-    args.base_bet = args.base_bet or args.minimum
-    args.stake = DEFAULT_BASE_BETS * args.base_bet if args.stake is None else args.stake
-    if problem := _misplaced_flag(args) or _nonsense(args):
-        parser.error(problem)
+    args.seed = secrets.randbelow(10**6) if args.seed is None else args.seed
+    try:
+        args.swept, changes = _sweep(args)
+        args.each = [_settled(argparse.Namespace(**vars(args) | change)) for change in changes]
+    except ValueError as error:
+        parser.error(str(error))
     return args
 
 
 def house(args: argparse.Namespace) -> House:
-    european = args.european or args.half_back
-    return House(
-        args.game, args.minimum, args.maximum, european, args.half_back, args.odds, args.triple_field
-    )
+    options = _game_options(args, of_player=False)
+    return House(args.game, args.minimum, args.maximum, args.house == "casino", **options)
 
 
-def plan(args: argparse.Namespace) -> Plan:
+def question(args: argparse.Namespace, classes: Mapping[str, type] | None = None) -> Question:
+    plans = tuple(_plan(each, classes or {}) for each in args.each)
+    if not args.swept:
+        return Question(plans)
+    return Question(plans, args.swept, tuple(getattr(each, args.swept) for each in args.each))
+
+
+def _plan(args: argparse.Namespace, classes: Mapping[str, type]) -> Plan:
+    kind = GAMES[args.game]
+    names = args.player or [*kind.default_players, *["bold"] * bool(args.goal)]
+    is_open_ended = args.goal or args.shooters or args.results
     return Plan(
         house(args),
-        roster.expand(args.game, args.player or ["martingale", "flat"], " ".join(args.bet or ())),
+        roster.expand(kind, names, " ".join(args.bet or ()), bool(args.goal)),
         args.stake,
-        DEFAULT_ROUNDS if args.rounds is None else args.rounds,
-        args.samples or DEFAULT_SAMPLES,
-        secrets.randbelow(10**6) if args.seed is None else args.seed,
+        DEFAULT_ROUNDS if args.rounds is None and not is_open_ended else args.rounds,
+        1 if args.results else args.samples or kind.default_samples,
+        args.seed,
         args.base_bet,
         args.stop_loss,
         args.stop_win,
+        args.goal,
+        _game_options(args, of_player=True),
+        classes,
+        bool(args.exact),
+        args.results,
     )
 
 
+def _game_options(args: argparse.Namespace, of_player: bool) -> dict[str, Any]:
+    flags = (flag for flag in GAMES[args.game].flags if flag.of_player == of_player)
+    return {
+        flag.name: flag.default if (given := getattr(args, flag.name)) is None else given for flag in flags
+    }
+
+
+def _sweep(args: argparse.Namespace) -> tuple[str | None, list[dict[str, Any]]]:
+    """The flag that is swept, and the change to the arguments for each run. Raises ValueError."""
+    if args.sweep is None:
+        return None, [{}]
+    if len(args.sweep) > 1:
+        raise ValueError("--sweep takes one flag at a time")
+    flags = (*_PLAYER_FLAGS, *_TABLE_FLAGS, *GAMES[args.game].flags, _SAMPLES)
+    readers = {flag.name: flag.read for flag in flags if flag.read}
+    typed, _, listed = args.sweep[0].partition("=")
+    name, texts = typed.strip(" -").lower().replace("-", "_"), listed.replace(",", " ").split()
+    if name not in readers or not 0 < len(texts) <= _MOST_SWEPT:
+        names = ", ".join(_flag(name)[2:] for name in readers)
+        raise ValueError(
+            f"--sweep takes up to {_MOST_SWEPT} values, as in stake=100,200,400, of one of: {names}"
+        )
+    if any(re.fullmatch(r"0\d\d", text) for text in texts):
+        raise ValueError("--sweep has commas between its values, so write 1000 and not 1,000")
+    try:
+        return name, [{name: value} for value in dict.fromkeys(map(readers[name], texts))]
+    except ValueError as error:
+        raise ValueError(f"--sweep {typed}: {error}") from None
+
+
+def _settled(args: argparse.Namespace) -> argparse.Namespace:
+    """Raises ValueError."""
+    args.minimum = args.minimum or DEFAULT_MINIMUM
+    args.maximum = args.maximum or DEFAULT_MAXIMUM
+    args.base_bet = args.base_bet or args.minimum
+    args.stake = DEFAULT_BASE_BETS * args.base_bet if args.stake is None else args.stake
+    if problem := _flag_of_another_game(args) or _misplaced_flag(args) or _nonsense(args):
+        raise ValueError(problem)
+    return args
+
+
+def _flag_of_another_game(args: argparse.Namespace) -> str | None:
+    for game, kind in GAMES.items():
+        for flag in kind.flags:
+            if game != args.game and getattr(args, flag.name) is not None:
+                return f"{_flag(flag.name)} is for {game}"
+    for name, why in GAMES[args.game].refuses.items():
+        if getattr(args, name) is not None:
+            return f"{_flag(name)} does not work for {args.game}: {why}"
+    return None
+
+
 def _misplaced_flag(args: argparse.Namespace) -> str | None:
-    for name, game in _ONLY_FOR_GAME.items():
-        if getattr(args, name) and args.game != game:
-            return f"{_flag(name)} is for {game}"
     if args.list_odds or args.script is not None:
-        for name in _ONLY_FOR_SIMULATION + ("script",) * args.list_odds:
+        for name in _ONLY_FOR_SIMULATION + ("shooters",) + ("script",) * args.list_odds:
             if getattr(args, name) is not None:
                 return f"{_flag(name)} does not go with {'odds' if args.list_odds else '--script'}"
+    for one, other in _EXCLUSIVE:
+        if getattr(args, one) is not None and getattr(args, other) is not None:
+            return f"{_flag(one)} does not go with {_flag(other)}"
     if args.json and args.csv == "-":
         return "--json and --csv cannot both print: give --csv a file"
     if args.csv and Path(args.csv) == args.plot:
@@ -88,6 +178,8 @@ def _nonsense(args: argparse.Namespace) -> str | None:
     if not args.minimum <= args.base_bet <= args.maximum:
         limits = f"{args.minimum:,} to {args.maximum:,}"
         return f"--base-bet must be within the table's limits, {limits}, not {args.base_bet:,}"
+    if args.goal and args.goal <= args.stake:
+        return f"--goal is the sum to leave with, so it must be above the stake of {args.stake:,}"
     if args.plot and args.plot.suffix.lower() not in (".png", ".svg"):
         return f"--plot writes a .png or an .svg file, not '{args.plot}'"
     return None
@@ -97,24 +189,16 @@ def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def _whole(least: int, most: int) -> Callable[[str], int]:
-    def read(text: str) -> int:
+def _argument_type(name: str, read: Callable[[str], Any]) -> Callable[[str], Any]:
+    def checked(text: str) -> Any:
         try:
-            if least <= (number := read_amount(text.replace("_", ""))) <= most:
-                return number
-        except ValueError:
-            pass
-        raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most:,}, not '{text}'")
+            return read(text)
+        except ValueError as error:
+            is_list = re.fullmatch(r"[\d.-]{1,15}(,[\d.-]{1,15}){1,9}", text) and name != "jobs"
+            hint = f"; to compare several values, say --sweep {_flag(name)[2:]}={text}" if is_list else ""
+            raise argparse.ArgumentTypeError(f"{error}{hint}") from None
 
-    return read
-
-
-def _odds(text: str) -> str:
-    try:
-        read_multiples(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-    return text
+    return checked
 
 
 def _names(text: str) -> list[str]:
@@ -126,16 +210,19 @@ def _names(text: str) -> list[str]:
 
 
 def _players() -> str:
-    lists = (f"{game} players: flat, {', '.join(names)}" for game, names in roster.ROSTERS.items())
+    lists = (
+        f"{game} players: {', '.join(dict.fromkeys(['flat', *kind.players, 'bold']))}"
+        for game, kind in GAMES.items()
+    )
     return "\n".join(
         textwrap.fill(text, 79, subsequent_indent="  ", break_on_hyphens=False) for text in lists
     )
 
 
-def _parser() -> Parser:
-    parser = Parser(
+def _parser(parser_class: type[Parser]) -> Parser:
+    parser = parser_class(
         prog="flip-sim",
-        usage="%(prog)s [odds] roulette|craps [options]",
+        usage=f"%(prog)s [odds] {'|'.join(GAMES)} [options]",
         description="Shows what a betting system really does to your money.",
         epilog=f"{_players()}\n{_EXAMPLES}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -144,12 +231,28 @@ def _parser() -> Parser:
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     _add_player_flags(parser.add_argument_group("the player").add_argument)
     _add_table_flags(parser.add_argument_group("the table").add_argument)
+    for game, kind in GAMES.items():
+        _add_flags(parser.add_argument_group(game).add_argument, kind.flags)
     _add_run_flags(parser.add_argument_group("the run").add_argument)
+    _add_output_flags(parser.add_argument_group("the answer").add_argument)
     return parser
 
 
+def _add_flags(add: Callable[..., object], flags: Sequence[Flag]) -> None:
+    """A flag that is not given is None, whatever its default."""
+    for flag in flags:
+        if flag.read:
+            add(
+                _flag(flag.name),
+                type=_argument_type(flag.name, flag.read),
+                metavar=flag.metavar,
+                help=flag.help,
+            )
+        else:
+            add(_flag(flag.name), action="store_true", default=None, help=flag.help)
+
+
 def _add_player_flags(add: Callable[..., object]) -> None:
-    chips = {"type": _whole(1, _MOST_CHIPS), "metavar": "N"}
     add(
         "--player",
         action="extend",
@@ -159,42 +262,38 @@ def _add_player_flags(add: Callable[..., object]) -> None:
         "to compare, repeat it or use commas (default: martingale and flat)",
     )
     add("--bet", nargs="+", metavar="BET", help="what systems bet on, as in: red, dozen 2, place 6")
-    add(
-        "--stake",
-        type=_whole(0, _MOST_CHIPS),
-        metavar="N",
-        help="chips to start with (default: 100 base bets)",
-    )
-    add("--base-bet", **chips, help="a system's unit (default: the table minimum)")
-    add("--stop-loss", **chips, help="leave once N or more behind")
-    add("--stop-win", **chips, help="leave once N or more ahead")
+    _add_flags(add, _PLAYER_FLAGS)
 
 
 def _add_table_flags(add: Callable[..., object]) -> None:
-    chips = {"type": _whole(1, _MOST_CHIPS), "metavar": "N"}
-    add("--minimum", **chips, default=DEFAULT_MINIMUM, help="for all bets together (default: %(default)s)")
-    add("--maximum", **chips, default=DEFAULT_MAXIMUM, help="for all bets together (default: %(default)s)")
-    add("--european", action="store_true", help="roulette: the wheel without 00")
-    add("--half-back", action="store_true", help="roulette: European, and 0 returns half an even-money bet")
-    add("--odds", type=_odds, metavar="N", help="craps: cap odds at a multiple, such as 2 or 3-4-5")
-    add("--triple-field", action="store_true", help="craps: the Field pays 3:1 on 12")
+    _add_flags(add, _TABLE_FLAGS)
+    add(
+        "--house",
+        type=str.lower,
+        choices=("casino", "simple"),
+        help="casino: limits for each bet, odds outside them, whole chips, bets on the zeros "
+        "(default: simple, with limits for all bets together, and exact payouts)",
+    )
 
 
 def _add_run_flags(add: Callable[..., object]) -> None:
-    add(
-        "--samples", type=_whole(1, 10**8), metavar="N", help=f"sessions to play (default: {DEFAULT_SAMPLES})"
-    )
-    add("--rounds", type=_whole(0, 10**7), metavar="N", help=f"rounds in each (default: {DEFAULT_ROUNDS})")
+    _add_flags(add, [_SAMPLES, Flag("exact", "work out the true chances, in place of samples")])
+    add("--sweep", action="append", metavar="NAME=V1,V2,...", help="a run for each value of a numeric flag")
+    add("--results", metavar="FILE", help="play once, on the recorded spins or throws in FILE")
+    add("--script", metavar="FILE", help="replay the bets and results in FILE (- for standard input)")
     add("--seed", type=int, metavar="N", help="repeat a run, whatever its --jobs")
     add(
         "--jobs",
-        type=_whole(0, 10**4),
+        type=_argument_type("jobs", whole(0, 10**4)),
         nargs="?",
         const=0,
         metavar="N",
         help="processes; all cores if N is 0 or left out (default: all for a long run)",
     )
-    add("--script", metavar="FILE", help="replay the bets and results in FILE (- for standard input)")
+
+
+def _add_output_flags(add: Callable[..., object]) -> None:
+    add("--details", action="store_true", help="print every table and chart")
     add("--json", action="store_true", help="print JSON")
     add("--csv", nargs="?", const="-", metavar="FILE", help="print every sample as CSV, or write it to FILE")
     add("--plot", type=Path, metavar="FILE", help="draw the charts in a .png or .svg file")

@@ -5,8 +5,8 @@ from itertools import groupby, pairwise
 
 from server.games.casino.money import CHIP, spell
 from server.lab.sim.histogram import Histogram, fate, histogram
+from server.lab.sim.model.path import Path
 from server.lab.sim.plan import Plan
-from server.lab.sim.runs import Path
 from server.lab.sim.summary import Summary
 from server.lab.sim.terminal import Terminal
 from server.lab.sim.words import count, percent
@@ -19,8 +19,10 @@ Cells = dict[tuple[int, int], tuple[int, str]]
 
 
 def chart(plan: Plan, summary: Summary, terminal: Terminal, most_rows: int) -> list[str]:
-    paths = _typical(summary.samples.paths)
+    paths = _typical(summary.paths)
     bands = histogram(plan, summary, paths, most_rows)
+    if not paths:
+        return _bars_alone(summary.label, bands, terminal)
     labels = _labels(bands)
     margin = max(map(len, labels))
     bar_width = terminal.width // 4
@@ -41,6 +43,16 @@ def chart(plan: Plan, summary: Summary, terminal: Terminal, most_rows: int) -> l
         )
     scale = f" {count(last_round, plan.house.round_name)} ".rjust(width - 1, rule)
     return [*lines, terminal.paint(f"{'':{margin}} {corner}{scale}{rule}{foot}", "faint")]
+
+
+def _bars_alone(label: str, bands: Histogram, terminal: Terminal) -> list[str]:
+    labels = _labels(bands)
+    margin, axis = max(map(len, labels)), "┤" if terminal.unicode else "|"
+    return [terminal.paint(label, "strong") + ": closing stakes"] + [
+        terminal.paint(f"{labels[band]:>{margin}} {axis}", "faint")
+        + _bar(bands, band, terminal.width - margin - 8, terminal)
+        for band in reversed(range(len(labels)))
+    ]
 
 
 def _typical(paths: list[Path]) -> list[Path]:

@@ -2,59 +2,121 @@
 
 import csv
 import json
-from dataclasses import asdict
+from collections.abc import Iterator
 from typing import Any, TextIO
 
 from server.games.casino.money import to_number
-from server.lab.sim.plan import Plan
+from server.lab.sim.answer import Answer, Run
+from server.lab.sim.recording import LEFT_ON_TABLE
 from server.lab.sim.summary import Spread, Summary
 
 JSON_VERSION = 1
+_ALWAYS_IN_TABLE = {"european": False, "half_back": False, "odds": None, "triple_field": False}
 
 
-def write_csv(summaries: list[Summary], out: TextIO) -> None:
+def columns(answer: Answer) -> tuple[str, ...]:
+    own = (
+        ("final", "probability") if answer.runs[0].plan.exact else ("sample", "duration", "maximum", "final")
+    )
+    return *filter(None, [answer.swept]), "player", *own
+
+
+def rows(answer: Answer) -> Iterator[tuple[Any, ...]]:
+    """One for each session; or in an exact answer, for each closing stake."""
+    for run in answer.runs:
+        for summary in run.summaries:
+            start = *[run.value] * bool(answer.swept), summary.label
+            if samples := summary.samples:
+                money = map(to_number, samples.maxima), map(to_number, samples.finals)
+                sessions = enumerate(zip(samples.durations, *money, strict=True), 1)
+                yield from ((*start, number, *session) for number, session in sessions)
+            else:
+                yield from ((*start, to_number(final), share) for final, share in summary.closings.items())
+
+
+def write_csv(answer: Answer, out: TextIO) -> None:
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(("player", "sample", "duration", "maximum", "final"))
-    for summary in summaries:
-        samples = summary.samples
-        rows = zip(
-            samples.durations, map(to_number, samples.maxima), map(to_number, samples.finals), strict=True
-        )
-        writer.writerows((summary.label, number, *row) for number, row in enumerate(rows, 1))
+    writer.writerow(columns(answer))
+    writer.writerows(rows(answer))
 
 
-def write_json(plan: Plan, summaries: list[Summary], out: TextIO) -> None:
-    """One object: the run and its first player; and if there are several, all of them under `players`."""
-    samples = len(summaries[0].samples.finals)
-    settings: dict[str, Any] = {"version": JSON_VERSION, "game": plan.house.game, **asdict(plan)}
-    settings |= {"samples": samples, "complete": samples == plan.samples}
-    settings["table"] = settings.pop("house")
-    del settings["table"]["game"], settings["players"]
+def write_json(answer: Answer, out: TextIO) -> None:
+    """One object: that of the run, or for a sweep one that has them under `runs`."""
+    if not answer.swept:
+        _write_run(answer.runs[0], out)
+    else:
+        sweep = {"version": JSON_VERSION, "game": answer.runs[0].plan.house.game, "sweep": answer.swept}
+        sweep |= {"values": [run.value for run in answer.runs], "complete": not answer.interruption}
+        out.write(json.dumps(sweep).removesuffix("}"))
+        for index, run in enumerate(answer.runs):
+            out.write(", " if index else ', "runs": [')
+            _write_run(run, out)
+        out.write("]}")
+    out.write("\n")
+
+
+def _write_run(run: Run, out: TextIO) -> None:
+    """The settings and the first player; and if there are several, all of them under `players`."""
     # Written a player at a time, as a million samples of each would not fit in memory as lists.
-    out.write(json.dumps(settings | _player(summaries[0])).removesuffix("}"))
-    if len(summaries) > 1:
-        for index, summary in enumerate(summaries):
+    out.write(json.dumps(_settings(run) | _player(run, run.summaries[0])).removesuffix("}"))
+    if len(run.plan.players) > 1:
+        for index, summary in enumerate(run.summaries):
             out.write(", " if index else ', "players": [')
-            out.write(json.dumps(_player(summary)))
+            out.write(json.dumps(_player(run, summary)))
         out.write("]")
-    out.write("}\n")
+    out.write("}")
 
 
-def _player(summary: Summary) -> dict[str, Any]:
+def _settings(run: Run) -> dict[str, Any]:
+    plan, house = run.plan, run.plan.house
+    limits = {"minimum": house.minimum, "maximum": house.maximum}
     return {
+        "version": JSON_VERSION,
+        "game": house.game,
+        "table": {
+            **limits,
+            **_ALWAYS_IN_TABLE,
+            **house.options,
+            "house": "casino" if house.casino else "simple",
+        },
+        "stake": plan.stake,
+        "rounds": plan.rounds,
+        "base_bet": plan.base_bet,
+        "stop_loss": plan.stop_loss,
+        "stop_win": plan.stop_win,
+        "goal_stake": plan.goal,
+        **plan.play,
+        "exact": plan.exact,
+        **({"unsolved": run.unsolved} if plan.exact else {"samples": run.sessions, "seed": plan.seed}),
+        "complete": plan.exact or run.sessions == plan.samples,
+    }
+
+
+def _player(run: Run, summary: Summary) -> dict[str, Any]:
+    fields = {
         "player": summary.label,
         "description": summary.does,
+        **({"goal": summary.goal._asdict()} if summary.goal else {}),
         "ahead": summary.ahead._asdict(),
         "ruin": summary.ruin._asdict(),
         "loss": summary.loss._asdict(),
         "wagered": summary.wagered,
         "loss_per_wagered": summary.loss_per_wagered and summary.loss_per_wagered._asdict(),
+        "endings": summary.endings,
+        "cuts": summary.cuts,
+        "rounded": summary.rounded,
+        **{findings.name: findings.rows for findings in summary.findings},
         "duration": _spread(summary.duration),
-        "maximum": _spread(summary.maximum),
+        "maximum": summary.maximum and _spread(summary.maximum),
         "final": _spread(summary.final),
-        "durations": summary.samples.durations.tolist(),
-        "maxima": list(map(to_number, summary.samples.maxima)),
-        "finals": list(map(to_number, summary.samples.finals)),
+    }
+    if not (samples := summary.samples):
+        return fields | {"distribution": [[to_number(final), p] for final, p in summary.closings.items()]}
+    return fields | {
+        **({"on_table": samples.tally[LEFT_ON_TABLE]} if run.plan.results else {}),
+        "durations": samples.durations.tolist(),
+        "maxima": list(map(to_number, samples.maxima)),
+        "finals": list(map(to_number, samples.finals)),
     }
 
 

@@ -6,8 +6,8 @@ from math import gcd, lcm
 from typing import NamedTuple
 
 from server.games.casino.money import CHIP, Money
+from server.lab.sim.model.path import Path
 from server.lab.sim.plan import Plan
-from server.lab.sim.runs import Path
 from server.lab.sim.summary import Summary
 
 
@@ -27,21 +27,22 @@ class Histogram(NamedTuple):
 def histogram(plan: Plan, summary: Summary, paths: Iterable[Path], most_bands: int) -> Histogram:
     """Bands that cover the paths too. One ends at the opening stake, so each is ahead or is not."""
     stake, solvent = plan.stake * CHIP, plan.house.minimum * CHIP
-    shown = [stake, min(summary.closings), _all_but_the_luckiest(summary)]
+    shown = [stake, _all_but(summary, 1 / 5000, luckiest=False), _all_but(summary, 1 / 200, luckiest=True)]
     shown += [money for path in paths for money in path.stakes]
     has_broke = min(shown) < solvent
     low, high = (max(money, solvent) - stake - 1 for money in (min(shown), max(shown)))
     steps = _steps([money for money in summary.closings if money >= solvent], high - low)
     step = next(step for step in steps if high // step - low // step < most_bands)
     floor = stake + (low // step - has_broke) * step
-    counts = [0] * (high // step - low // step + 1 + has_broke)
-    for money, times in summary.closings.items():
-        counts[0 if money < solvent else min((money - floor - 1) // step, len(counts) - 1)] += times
-    tops = range(floor + step, floor + step * len(counts) + 1, step)
+    shares = [0.0] * (high // step - low // step + 1 + has_broke)
+    for money, share in summary.closings.items():
+        band = min(max((money - floor - 1) // step, has_broke), len(shares) - 1)
+        shares[0 if money < solvent else band] += share
+    tops = range(floor + step, floor + step * len(shares) + 1, step)
     return Histogram(
         floor,
         step,
-        shares=[times / len(summary.samples.finals) for times in counts],
+        shares=[round(share, 12) for share in shares],
         fates=["broke"] * has_broke + [fate(plan, top) for top in tops[has_broke:]],
         overflows=max(summary.closings) > tops[-1],
     )
@@ -61,10 +62,10 @@ def fate(plan: Plan, closing: Money) -> str:
     return "broke" if closing < plan.house.minimum * CHIP else "behind"
 
 
-def _all_but_the_luckiest(summary: Summary) -> Money:
-    to_skip = len(summary.samples.finals) // 200
-    for money in sorted(summary.closings, reverse=True):
-        to_skip -= summary.closings[money]
-        if to_skip < 0:
+def _all_but(summary: Summary, share: float, luckiest: bool) -> Money:
+    """The highest or the lowest closing stake, once this share of the sessions is passed over."""
+    for money in sorted(summary.closings, reverse=luckiest):
+        share -= summary.closings[money]
+        if share < -1e-12:
             break
     return money

@@ -14,6 +14,7 @@ from server.lab.sim.model.bets import Bet
 from server.lab.sim.model.player import Player
 from server.lab.sim.model.strategies import BettingStrategy
 
+_LONGEST_CAUSE = 400
 _loaded: set[str] = set()
 
 
@@ -94,5 +95,6 @@ def _keeping_the_books(method: Callable[..., None]) -> Callable[..., None]:
 def explain(error: BaseException) -> str:
     """The error in a line, with the last place in a user's file that led to it."""
     cause = str(error) if isinstance(error, InvalidBet | CommandError) else f"{type(error).__name__}: {error}"
+    cause = cause if len(cause) <= _LONGEST_CAUSE else f"{cause[:_LONGEST_CAUSE]}..."
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in _loaded]
     return f"{cause} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else cause

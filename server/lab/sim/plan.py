@@ -1,48 +1,58 @@
 """What to simulate, as plain values that can be sent to another process."""
 
-from dataclasses import dataclass
-from random import Random
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from server.games.casino.limits import DEFAULT_MAXIMUM, DEFAULT_MINIMUM
-from server.games.craps.rules import CrapsRules
-from server.games.roulette.rules import RouletteRules
-from server.lab.sim.craps.dice import Dice
-from server.lab.sim.craps.game import CrapsGame
+from server.lab.sim.catalog import GAMES
+from server.lab.sim.game_kind import GameKind, Options
 from server.lab.sim.model.game import Game
 from server.lab.sim.model.table import Table
-from server.lab.sim.roulette.game import RouletteGame
-from server.lab.sim.roulette.wheel import Wheel
+
+SAFETY_LIMIT = 1_000_000  # rounds, of a session that is given no number of them
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class House:
-    """A game, with its table's options."""
+    """A game, with its table's limits and flags. `casino` is for a casino's house rules."""
 
     game: str
-    minimum: int = DEFAULT_MINIMUM
-    maximum: int = DEFAULT_MAXIMUM
-    european: bool = False
-    half_back: bool = False
-    odds: str | None = None
-    triple_field: bool = False
+    minimum: int
+    maximum: int
+    casino: bool
+    _options: tuple[tuple[str, Any], ...]
 
-    def open(self) -> Game[Any]:
-        table = Table(self.minimum, self.maximum)
-        if self.game == "roulette":
-            wheel = Wheel(Random(), RouletteRules(european=self.european, half_back=self.half_back))
-            return RouletteGame(wheel, table)
-        return CrapsGame(Dice(Random(), CrapsRules(odds=self.odds, triple_field=self.triple_field)), table)
+    def __init__(
+        self,
+        game: str,
+        minimum: int = DEFAULT_MINIMUM,
+        maximum: int = DEFAULT_MAXIMUM,
+        casino: bool = False,
+        **options: Any,
+    ) -> None:
+        kind = GAMES[game]
+        defaults = {flag.name: flag.default for flag in kind.flags if not flag.of_player}
+        settled = tuple(kind.settle_options(defaults | options, casino).items())
+        vars(self).update(game=game, minimum=minimum, maximum=maximum, casino=casino, _options=settled)
+
+    @property
+    def kind(self) -> GameKind:
+        return GAMES[self.game]
+
+    @property
+    def options(self) -> Options:
+        return dict(self._options)
 
     @property
     def round_name(self) -> str:
-        return "spin" if self.game == "roulette" else "throw"
+        return self.kind.round_name
+
+    def open(self) -> Game[Any]:
+        return self.kind.open(Table(self.minimum, self.maximum, self.casino), self.options)
 
     def __str__(self) -> str:
-        if self.game == "roulette":
-            return f"{'European' if self.european else 'American'} Roulette" + ", half-back" * self.half_back
-        odds = f", {self.odds.lower().removesuffix('x')}x odds" if self.odds else ""
-        return f"Craps{odds}" + ", triple field" * self.triple_field
+        return self.kind.title(self.options) + ", casino rules" * self.casino
 
 
 @dataclass(frozen=True)
@@ -50,9 +60,27 @@ class Plan:
     house: House
     players: tuple[str, ...]
     stake: int
-    rounds: int
+    rounds: int | None  # None if something else ends a session
     samples: int
     seed: int
     base_bet: int = DEFAULT_MINIMUM
     stop_loss: int | None = None
     stop_win: int | None = None
+    goal: int | None = None
+    play: Options = field(default_factory=dict)  # the game's flags that are the player's
+    classes: Mapping[str, type] = field(default_factory=dict)  # the players that were given as classes
+    exact: bool = False
+    results: str | None = None  # the file of recorded results
+
+    @property
+    def most_rounds(self) -> int:
+        return SAFETY_LIMIT if self.rounds is None else self.rounds
+
+
+@dataclass(frozen=True)
+class Question:
+    """A plan for each value of the flag that is swept, or else just one."""
+
+    plans: tuple[Plan, ...]
+    swept: str | None = None
+    values: tuple[Any, ...] = (None,)

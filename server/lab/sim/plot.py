@@ -10,39 +10,81 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from server.games.casino.money import CHIP
+from server.lab.sim.answer import Answer, Run
 from server.lab.sim.histogram import Histogram, fate, histogram
 from server.lab.sim.plan import Plan
-from server.lab.sim.summary import Summary
-from server.lab.sim.words import count, finding, percent, setting
+from server.lab.sim.summary import Estimate, Summary
+from server.lab.sim.words import count, finding, percent, setting, spell_flag
 
 _COLOURS = {"ahead": "#14876a", "behind": "#e3a019", "broke": "#c0302f"}
 _INK, _FAINT = "#20242b", "#6b7280"
 _BANDS = 30
 
 
-def save(plan: Plan, summaries: list[Summary], file: Path) -> None:
+def save(answer: Answer, file: Path) -> None:
+    draw(answer).savefig(file, dpi=150)
+
+
+def draw(answer: Answer) -> Figure:
     with rc_context({"text.parse_math": False, "font.size": 9, "axes.edgecolor": "#c9ced6"}):
-        draw(plan, summaries).savefig(file, dpi=150)
+        figure = _draw_sweep(answer) if answer.swept else _draw_run(answer.runs[0])
+        figure.supxlabel(setting(answer), color=_FAINT, fontsize=9, wrap=True)
+    return figure
 
 
-def draw(plan: Plan, summaries: list[Summary]) -> Figure:
+def _figure(width: float, height: float) -> Figure:
+    return Figure(figsize=(width, height), layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.08))
+
+
+def _draw_sweep(answer: Answer) -> Figure:
+    """A panel for each figure, with a line for each player over the values, which are evenly spaced."""
+    figure = _figure(12, 4.6)
+    first = ("goal", "Reach the goal") if answer.runs[0].plan.goal else ("ahead", "Leave ahead")
+    titles = dict([first, ("ruin", "Go broke"), ("loss", "Average loss")])
+    for axes, (name, title) in zip(figure.subplots(1, 3), titles.items(), strict=True):
+        lines: dict[str, dict[int, Estimate]] = {}
+        for x, run in enumerate(answer.runs):
+            for summary in run.summaries:
+                lines.setdefault(summary.label, {})[x] = getattr(summary, name)
+        for label, points in lines.items():
+            (line,) = axes.plot(list(points), [point.value for point in points.values()], "o-", label=label)
+            low, high = zip(*(point.interval or (point.value,) * 2 for point in points.values()), strict=True)
+            axes.fill_between(list(points), low, high, color=line.get_color(), alpha=0.15, linewidth=0)
+        shown = range(0, len(answer.runs), 1 + len(answer.runs) // 9)
+        axes.set_xticks(shown, [str(answer.runs[x].value) for x in shown])
+        axes.set_xlabel(spell_flag(answer.swept or ""), color=_FAINT)
+        axes.set_title(title, loc="left", fontsize=12, fontweight="bold", color=_INK)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.tick_params(colors=_FAINT, length=0)
+        if name != "loss":
+            axes.set_ylim(bottom=0)
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
+    figure.axes[0].legend(frameon=False)
+    return figure
+
+
+def _draw_run(run: Run) -> Figure:
+    plan, summaries = run.plan, run.summaries
     columns = 1 if len(summaries) == 1 else 2 if len(summaries) <= 4 else 3
     rows = -(-len(summaries) // columns)
-    figure = Figure(
-        figsize=(max(8, 6 * columns), 4.8 * rows + 0.4),
-        layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.08),
-    )
-    figure.supxlabel(" ".join(setting(plan, len(summaries[0].samples.finals))), color=_FAINT, fontsize=9)
+    figure = _figure(max(8, 6 * columns), 4.8 * rows + 0.4)
     panels = figure.subfigures(rows, columns, squeeze=False).flat
-    histograms = [histogram(plan, summary, summary.samples.paths, _BANDS) for summary in summaries]
+    histograms = [histogram(plan, summary, summary.paths, _BANDS) for summary in summaries]
     # One scale for all, so that a wild system looks wild.
     low = max(0, min(bands.floor for bands in histograms)) / CHIP
     high = max(bands.top(len(bands.shares) - 1) for bands in histograms) / CHIP
     for panel, summary, bands in zip(panels, summaries, histograms, strict=False):
-        paths, closings = panel.subplots(1, 2, sharey=True, width_ratios=(3, 1))
+        if summary.paths:
+            paths, closings = panel.subplots(1, 2, sharey=True, width_ratios=(3, 1))
+            _draw_paths(paths, plan, summary)
+        else:
+            paths = closings = panel.subplots()
         panel.suptitle(summary.label, x=0.02, ha="left", fontsize=15, fontweight="bold", color=_INK)
         paths.set_ylim(low - (high - low) / 20, high + (high - low) / 20)
-        _draw_paths(paths, plan, summary)
+        paths.set_ylabel("stake", color=_FAINT)
+        lines = textwrap.wrap(f"It {summary.does}: {finding(plan, summary)}.", 70)
+        lines += [""] * (3 - len(lines))  # the same height in every panel
+        paths.set_title("\n".join(lines), loc="left", fontsize=10, color=_INK)
         _draw_closings(closings, summary, bands)
         for axes in (paths, closings):
             axes.axhline(plan.stake, color=_INK, linewidth=0.8, linestyle=(0, (4, 3)))
@@ -52,17 +94,13 @@ def draw(plan: Plan, summaries: list[Summary]) -> Figure:
 
 
 def _draw_paths(axes: Axes, plan: Plan, summary: Summary) -> None:
-    for path in summary.samples.paths:
+    for path in summary.paths:
         colour = _COLOURS[fate(plan, path.stakes[-1])]
         stakes = [money / CHIP for money in path.stakes]
         axes.plot(path.rounds, stakes, color=colour, linewidth=0.9, alpha=0.6)
         axes.plot(path.rounds[-1], stakes[-1], "o", color=colour, markersize=3)
-    lines = textwrap.wrap("It {}: you {}, {} and {}.".format(summary.does, *finding(summary)), 70)
-    lines += [""] * (3 - len(lines))  # the same height in every panel
-    axes.set_title("\n".join(lines), loc="left", fontsize=10, color=_INK)
     axes.set_xlim(left=0)
-    axes.set_ylabel("stake", color=_FAINT)
-    shown = count(len(summary.samples.paths), "session")
+    shown = count(len(summary.paths), "session")
     axes.set_xlabel(f"{plan.house.round_name}s, in {shown}", color=_FAINT)
 
 

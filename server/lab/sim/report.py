@@ -1,93 +1,155 @@
-"""The answer as people read it: a sentence for each player, then the figures, then the charts."""
+"""The answer as people read it. Unless details are asked for it fits a screen, and ends in plain words."""
 
+from collections.abc import Callable
+
+from server.lab.sim import words
+from server.lab.sim.answer import Answer, Run
 from server.lab.sim.chart import chart
-from server.lab.sim.plan import Plan
-from server.lab.sim.summary import Estimate, Spread, Summary
+from server.lab.sim.details import NOTES, details
+from server.lab.sim.summary import Estimate, Summary
 from server.lab.sim.terminal import Terminal
-from server.lab.sim.words import figure, finding, percent, setting
+from server.lab.sim.words import figure, percent
 
-_NOTES = (
-    "Ranges are 95% confidence intervals. Broke is less than the table minimum.",
-    "A row of a chart holds the stakes up to its label.",
-)
+_SCREEN = 23  # rows, which leaves one of 24 for the prompt
+_AROUND_A_CHART = 4  # its title, its scale, the row for the broke, and a blank line
+_LEAST_CHART_ROWS = 4
 
-
-def report(plan: Plan, summaries: list[Summary], terminal: Terminal) -> str:
-    rows = 13 if len(summaries) <= 3 else 8
-    blocks = [
-        *(terminal.wrap(_sentence(summary, terminal)) for summary in summaries),
-        _aside(setting(plan, len(summaries[0].samples.finals)), terminal),
-        _comparison(summaries, terminal),
-        _spreads(plan, summaries, terminal),
-        *(chart(plan, summary, terminal, rows) for summary in summaries),
-        _aside(_NOTES, terminal),
-    ]
-    return "\n\n".join("\n".join(block) for block in blocks)
+Block = list[str]
 
 
-def _aside(sentences: tuple[str, ...], terminal: Terminal) -> list[str]:
-    return [terminal.paint(line, "faint") for sentence in sentences for line in terminal.wrap(sentence)]
+def report(answer: Answer, terminal: Terminal, in_detail: bool = False) -> str:
+    setting = _aside(words.setting(answer), terminal)
+    table = _comparison(answer, terminal)
+    if in_detail:
+        notes = [line for note in NOTES for line in _aside(note, terminal)]
+        blocks = [block for run in answer.runs for block in _detailed(answer, run, terminal)]
+        last = [] if answer.swept else _paragraphs(answer.runs[0], terminal)
+        return _join([*blocks, notes, setting, table, *last])
+    setting += _aside("--details shows every table and chart.", terminal)
+    run = answer.runs[0]
+    paragraphs = _paragraphs(run, terminal)
+    if answer.swept or _height([setting, table, *paragraphs]) > _SCREEN:
+        return _join([setting, table, _verdict(answer, terminal)])
+    rows = min(_SCREEN - _height([setting, table, *paragraphs]) - _AROUND_A_CHART, 10)
+    first = run.summaries[0]
+    has_chart = rows >= _LEAST_CHART_ROWS and (first.paths or len(first.closings) > 2)
+    picture = chart(run.plan, first, terminal, rows) if has_chart else []
+    return _join([setting, picture, table, *paragraphs])
 
 
-def _sentence(summary: Summary, terminal: Terminal) -> str:
-    ahead, broke, loss = map(terminal.paint, finding(summary), ("ahead", "broke", "strong"))
-    return f"{terminal.paint(summary.label, 'strong')} {summary.does}: you {ahead}, {broke} and {loss}."
+def _join(blocks: list[Block]) -> str:
+    return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
-def _comparison(summaries: list[Summary], terminal: Terminal) -> list[str]:
-    rows = [terminal.heading("", "Leave ahead", "Go broke", "Lost of 100 wagered")]
-    for summary in summaries:
-        rate = summary.loss_per_wagered
-        cells = [
-            (percent(summary.ahead.value), _range(summary.ahead, 100)),
-            (percent(summary.ruin.value), _range(summary.ruin, 100)),
-            (f"{100 * rate.value:.2f}", _range(rate, 100, 2)) if rate else ("no bets", ""),
-        ]
-        rows.append(
-            [summary.label, *(f"{value} {terminal.paint(within, 'faint')}" for value, within in cells)]
-        )
-    return terminal.columns(rows)
+def _height(blocks: list[Block]) -> int:
+    return sum(len(block) + 1 for block in blocks) - 1
 
 
-def _spreads(plan: Plan, summaries: list[Summary], terminal: Terminal) -> list[str]:
-    """With the quartiles, if there is room for them."""
-    lines = terminal.columns(_spread_rows(plan, summaries, terminal, (5, 25, 50, 75, 95)))
-    if terminal.fits(lines):
-        return lines
-    return terminal.columns(_spread_rows(plan, summaries, terminal, (5, 50, 95)))
+def _aside(text: str, terminal: Terminal) -> Block:
+    return [terminal.paint(line, "faint") for line in terminal.wrap(text)]
 
 
-def _spread_rows(
-    plan: Plan, summaries: list[Summary], terminal: Terminal, percentiles: tuple[int, ...]
-) -> list[list[str]]:
-    names = ["median" if p == 50 else f"{p}%" for p in percentiles]
-    sections = {
-        "Closing stake": [summary.final for summary in summaries],
-        "Maximum stake": [summary.maximum for summary in summaries],
-        f"Duration, {plan.house.round_name}s": [summary.duration for summary in summaries],
-    }
-    rows = []
-    for title, spreads in sections.items():
-        rows.append(terminal.heading(title, "mean", "", "st.dev", *names))
-        rows += [
-            [summary.label, *_spread(spread, terminal, percentiles)]
-            for summary, spread in zip(summaries, spreads, strict=True)
-        ]
-        rows.append([""] * len(rows[0]))
-    return rows[:-1]
+def _detailed(answer: Answer, run: Run, terminal: Terminal) -> list[Block]:
+    if not answer.swept:
+        return details(run, terminal)
+    title = terminal.heading(f"With --{words.spell_flag(answer.swept)} {run.value}")
+    return [title, *details(run, terminal), *_paragraphs(run, terminal)]
 
 
-def _spread(spread: Spread, terminal: Terminal, percentiles: tuple[int, ...]) -> list[str]:
+def _paragraphs(run: Run, terminal: Terminal) -> list[Block]:
+    """For each player: what they do, what comes of it, and whatever else explains that."""
+    plan = run.plan
     return [
-        f"{spread.mean.value:,.1f}",
-        terminal.paint(_range(spread.mean), "faint"),
-        "-" if spread.stdev is None else f"{spread.stdev:,.1f}",
-        *(figure(spread.percentiles[p]) for p in percentiles),
+        terminal.wrap(
+            f"{terminal.paint(one.label, 'strong')} {one.does}: {words.finding(plan, one, terminal.paint)}. "
+            f"{words.endings(plan, one)} {words.cuts(plan, one)} "
+            + " ".join(findings.sentence for findings in one.findings)
+        )
+        for one in run.summaries
     ]
 
 
-def _range(estimate: Estimate, scale: int = 1, decimals: int = 1) -> str:
-    if estimate.interval is None:
-        return ""
-    low, high = (f"{scale * end:,.{decimals}f}" for end in estimate.interval)
-    return f"({low} to {high})" if low.startswith("-") else f"({low}-{high})"
+def _verdict(answer: Answer, terminal: Terminal) -> Block:
+    """What stands out in a table that is too long for a paragraph on each row."""
+    plan = answer.runs[0].plan
+    rows = [(_row_name(answer, run, summary), summary) for run in answer.runs for summary in run.summaries]
+    if plan.results:
+        name, best = max(rows, key=lambda row: row[1].final.mean.value)
+        return terminal.wrap(f"{name} closes with the most, {figure(best.final.mean.value)}.")
+    name, best = max(rows, key=lambda row: (row[1].goal or row[1].ahead).value)
+    wins = "reaches the goal" if best.goal else "leaves ahead"
+    thrifty, least = min(rows, key=lambda row: row[1].loss.value)
+    loss = least.loss.value
+    text = (
+        f"{name} {wins} most often, {percent((best.goal or best.ahead).value, 0)} of the time. "
+        f"{thrifty} does best on average, {'losing' if loss >= 0 else 'gaining'} {abs(loss):,.2f}"
+        f"{' by luck alone' * (loss < 0 and not plan.house.kind.can_be_beaten)}."
+    )
+    if any("safety_limit" in summary.endings for _, summary in rows):
+        text += f" Some sessions ended {words.ending(plan, 'safety_limit')}."
+    return terminal.wrap(text)
+
+
+def _row_name(answer: Answer, run: Run, summary: Summary) -> str:
+    return (
+        f"{summary.label} with --{words.spell_flag(answer.swept)} {run.value}"
+        if answer.swept
+        else summary.label
+    )
+
+
+def _comparison(answer: Answer, terminal: Terminal) -> Block:
+    """The last columns are dropped while there is no room for them."""
+    columns = _columns(answer, terminal)
+    swept = [words.spell_flag(answer.swept)] if answer.swept else []
+    rows = [terminal.heading(*swept, "", *columns)]
+    for run in answer.runs:
+        value = [f"{run.value:,}" if isinstance(run.value, int) else str(run.value)] * len(swept)
+        rows += [[*value, one.label, *(cell(one) for cell in columns.values())] for one in run.summaries]
+    while not terminal.fits(lines := terminal.columns(rows, left=1 + len(swept))) and len(rows[0]) > 4:
+        rows = [row[:-1] for row in rows]
+    return lines
+
+
+def _columns(answer: Answer, terminal: Terminal) -> dict[str, Callable[[Summary], str]]:
+    plan = answer.runs[0].plan
+    summaries = [summary for run in answer.runs for summary in run.summaries]
+
+    def give_or_take(estimate: Estimate, text: str, scale: int = 1) -> str:
+        if estimate.interval is None:
+            return text
+        margin = scale * max(abs(end - estimate.value) for end in estimate.interval)
+        return f"{text} " + terminal.paint(
+            f"{'±' if terminal.unicode else '+-'}{figure(margin + 1e-9)}", "faint"
+        )
+
+    def share(estimate: Estimate) -> str:
+        return give_or_take(estimate, percent(estimate.value, 3 if plan.exact else 1), 100)
+
+    columns: dict[str, Callable[[Summary], str]]
+    if plan.results:
+        columns = {
+            "Closing stake": lambda one: figure(one.final.mean.value),
+            "Most in hand": lambda one: figure((one.maximum or one.final).mean.value),
+            f"{plan.house.round_name.title()}s": lambda one: figure(one.duration.mean.value),
+        }
+    else:
+        columns = {
+            "Reach goal" if plan.goal else "Leave ahead": lambda one: share(one.goal or one.ahead),
+            "Go broke": lambda one: share(one.ruin),
+            "Average loss": lambda one: give_or_take(one.loss, f"{round(one.loss.value, 2) + 0.0:,.2f}"),
+        }
+        if plan.stop_win:
+            columns["Stop-win"] = lambda one: percent(one.endings.get("stop_win", 0))
+    if any(summary.cuts for summary in summaries):
+        columns["Bets cut"] = _most_cut
+    columns["Of 100 bet"] = lambda one: (
+        f"{100 * one.loss_per_wagered.value:.2f}" if one.loss_per_wagered else "no bets"
+    )
+    return columns
+
+
+def _most_cut(summary: Summary) -> str:
+    """All the cuts, and their chief cause."""
+    cause = next(iter(summary.cuts), "").replace("maximum", "max.")
+    return f"{percent(min(sum(summary.cuts.values()), 1), 0)} {cause}" if cause else "-"

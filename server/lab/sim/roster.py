@@ -1,35 +1,28 @@
-"""The players that --player can name, and what each of them bets."""
+"""Finds the players that --player names, and seats them."""
 
-from collections.abc import Callable
+import sys
+from contextlib import redirect_stdout
 from typing import NamedTuple
 
 from protocol.bet_names import read_bet
 from protocol.errors import CommandError
 from server.games.casino.bets import InvalidBet, Spot
-from server.games.craps.layout import ODDS_BEHIND
 from server.lab.sim import own_systems
-from server.lab.sim.craps import players as craps
-from server.lab.sim.model import strategies
+from server.lab.sim.game_kind import BOLD, FLAT, SYSTEMS, Fixed, GameKind, System
 from server.lab.sim.model.bets import Outcome
 from server.lab.sim.model.player import Player
+from server.lab.sim.model.stops import Goal, StopLoss, StopWin
 from server.lab.sim.model.strategies import BettingStrategy
 from server.lab.sim.model.table import Table
-from server.lab.sim.roulette import players as roulette
+from server.lab.sim.plan import Plan
 
-
-class System(NamedTuple):
-    """A progression, which goes with any bet of either game."""
-
-    strategy: type[BettingStrategy]
-    does: str
-    roulette_player: type[roulette.RoulettePlayer] = roulette.RoulettePlayer
-
-
-class Fixed(NamedTuple):
-    """A player who chooses the bets."""
-
-    seat: Callable[[Table], Player]
-    does: str
+_OTHER_NAMES = {
+    "labouchere": "cancellation",
+    "oscar": "oscarsgrind",
+    "molly": "threepointmolly",
+    "passfullodds": "passodds",
+    "pressregress": "pressandregress",
+}
 
 
 class Entrant(NamedTuple):
@@ -38,86 +31,22 @@ class Entrant(NamedTuple):
     player: Player
 
 
-_FLAT = System(strategies.NoChangeBetting, "always bets {base} on {bet}")
-_SYSTEMS = {
-    "martingale": System(
-        strategies.MartingaleBetting,
-        "bets {base} on {bet} and doubles after each loss",
-        roulette.RouletteMartingale,
-    ),
-    "1326": System(
-        strategies.Bet1326Betting,
-        "bets {base} on {bet}, then 3, 2 and 6 times that while it wins",
-        roulette.Roulette1326,
-    ),
-    "cancellation": System(
-        strategies.CancellationBetting,
-        "bets the two ends of a list of 1 to 6 base bets on {bet}, and quits once wins cancel the list",
-        roulette.RouletteCancellation,
-    ),
-    "fibonacci": System(
-        strategies.FibonacciBetting,
-        "bets {base} on {bet}, then 1, 2, 3, 5, 8... times that while it loses",
-        roulette.RouletteFibonacci,
-    ),
-    "dalembert": System(
-        strategies.DAlembertBetting, "bets on {bet}, {base} more after a loss and {base} less after a win"
-    ),
-    "paroli": System(
-        strategies.ParoliBetting, "bets {base} on {bet} and doubles after a win, for three wins"
-    ),
-    "oscars-grind": System(
-        strategies.OscarsGrindBetting,
-        "bets on {bet}, {base} more after each win, until a series gains {base}",
-    ),
-}
-ROSTERS: dict[str, dict[str, System | Fixed]] = {
-    "roulette": {
-        "passenger57": _FLAT,
-        **_SYSTEMS,
-        "seven-reds": System(
-            strategies.MartingaleBetting,
-            "waits for seven reds, then bets {base} on {bet} and doubles after each loss",
-            roulette.RouletteSevenReds,
-        ),
-        "random": Fixed(roulette.RouletteRandom, "bets {base} on an outcome picked at random"),
-    },
-    "craps": {
-        "pass": Fixed(craps.CrapsPass, "always bets {base} on Pass"),
-        **_SYSTEMS,
-        "dont-pass-odds": Fixed(craps.CrapsDontPassOdds, "bets {base} on Don't Pass and lays {odds} odds"),
-        "three-point-molly": Fixed(
-            craps.CrapsThreePointMolly, "keeps {base} on Pass and on two Come bets, each with {odds} odds"
-        ),
-        "place-6-8": Fixed(craps.CrapsPlaceSixEight, "places {base} each on 6 and 8 while the point is on"),
-        "iron-cross": Fixed(
-            craps.CrapsIronCross, "keeps {base} each on 5, 6, 8 and the Field while the point is on"
-        ),
-    },
-}
-_CRAPS_MARTINGALE = Fixed(
-    craps.CrapsMartingale, "bets {base} on Pass, with odds that start at {base} and double after each loss"
-)
-_USUAL_BET = {"roulette": "black", "craps": "pass"}
-_OTHER_NAMES = {"labouchere": "cancellation", "oscar": "oscarsgrind", "molly": "threepointmolly"}
-
-
-def expand(game: str, typed: list[str], shared_bet: str) -> tuple[str, ...]:
+def expand(kind: GameKind, typed: list[str], shared_bet: str, has_goal: bool) -> tuple[str, ...]:
     """The players meant by --player and --bet: each NAME, or NAME@BET."""
     chosen: list[str] = []
     for name, own_bet in map(split, typed):
         bet = own_bet or shared_bet
-        names = _everyone(game, bet) if name.lower() == "all" else [name]
+        names = _everyone(kind, bet) + ["bold"] * has_goal if name.lower() == "all" else [name]
         chosen += (f"{each}@{bet}" if bet else each for each in names)
     return tuple(dict.fromkeys(chosen))
 
 
-def _everyone(game: str, bet: str) -> list[str]:
+def _everyone(kind: GameKind, bet: str) -> list[str]:
     """With a bet named, only those who can be told what to bet on."""
     if not bet:
-        return list(ROSTERS[game])
-    systems = [name for name, entry in ROSTERS[game].items() if isinstance(entry, System)]
-    return systems if game == "roulette" else ["flat", *systems]
+        return list(kind.players)
+    systems = [name for name, entry in kind.players.items() if isinstance(entry, System)]
+    return systems if FLAT in kind.players.values() else ["flat", *systems]
 
 
 def split(text: str) -> tuple[str, str]:
@@ -126,41 +55,53 @@ def split(text: str) -> tuple[str, str]:
     return (name, bet) if at and ".py" not in bet.lower() else (text, "")
 
 
-def seat(text: str, table: Table, base_bet: int) -> Entrant:
-    """Raises CommandError."""
-    game = table.game.rules.kind
+def enter(plan: Plan, name: str, table: Table) -> Entrant:
+    """Seat a new player, ready to play by the plan. Raises CommandError."""
+    try:
+        with redirect_stdout(sys.stderr):
+            entrant = _seat(plan, name, table)
+            player = entrant.player
+            player.base_bet = plan.base_bet
+            player.leaves_when_short = plan.rounds is None and not plan.results
+            player.session_stops += [StopLoss(plan.stop_loss)] if plan.stop_loss else []
+            player.session_stops += [StopWin(plan.stop_win)] if plan.stop_win else []
+            player.session_stops += [Goal(plan.goal)] if plan.goal else []
+            plan.house.kind.equip(player, plan.play, plan.exact)
+    except CommandError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise CommandError(f"{name} cannot start: {own_systems.explain(error)}") from None
+    return entrant
+
+
+def _seat(plan: Plan, text: str, table: Table) -> Entrant:
+    kind = plan.house.kind
     name, bet = split(text)
-    label, entry = _own(name, game) if own_systems.is_file(name) else _built_in(name, game)
-    if game == "craps" and entry is _SYSTEMS["martingale"] and not bet:
-        entry = _CRAPS_MARTINGALE
-    words = {
-        "base": f"{base_bet:,}",
-        "odds": "full" if getattr(table.game.rules, "multiples", 0) else "double",
-    }
+    is_own = name in plan.classes or own_systems.is_file(name)
+    label, entry = _own(plan, name) if is_own else _built_in(kind, name)
+    entry = kind.entry(entry, bet)
+    if entry is BOLD and not plan.goal:
+        raise CommandError("bold bets what it needs for a goal, so give one, as in --goal 200.")
+    phrases = {"base": f"{plan.base_bet:,}", **kind.phrases(table.game, plan.base_bet)}
     if isinstance(entry, Fixed):
         if bet:
-            raise CommandError(f"{label} chooses its own bets. These take one: flat, {', '.join(_SYSTEMS)}.")
-        return Entrant(label, entry.does.format(**words), entry.seat(table))
-    outcome = _outcome(table, bet or _USUAL_BET[game])
-    player: Player
-    if game == "roulette":
-        player = entry.roulette_player(table, outcome, entry.strategy)
-    else:
-        player = craps.CrapsSystem(table, outcome, entry.strategy)
-    on = outcome.spot.title
-    if outcome.spot.bet in ODDS_BEHIND:
-        on += f" (behind flat {Spot(ODDS_BEHIND[outcome.spot.bet]).title} bets)"
-    return Entrant(f"{label}@{outcome.spot}" if bet else label, entry.does.format(bet=on, **words), player)
+            raise CommandError(f"{label} chooses its own bets. These take one: flat, {', '.join(SYSTEMS)}.")
+        return Entrant(label, entry.does.format(**phrases), entry.seat(table))
+    outcome = _outcome(table, bet or kind.usual_bet)
+    phrases |= {"base": f"{outcome.suit(plan.base_bet):,}", "bet": kind.describe_bet(outcome)}
+    player = (entry.follower or kind.follow)(table, outcome, entry.strategy)
+    return Entrant(f"{label}@{outcome.spot}" if bet else label, entry.does.format(**phrases), player)
 
 
-def _built_in(typed: str, game: str) -> tuple[str, System | Fixed]:
-    roster = {"flat": _FLAT, **ROSTERS[game]}
+def _built_in(kind: GameKind, typed: str) -> tuple[str, System | Fixed]:
+    roster = {"flat": FLAT, **kind.players, "bold": BOLD}
     wanted = _OTHER_NAMES.get(_letters(typed), _letters(typed))
     for name, entry in roster.items():
         if _letters(name) == wanted:
             return name, entry
     raise CommandError(
-        f"{game} has no player '{typed}'. Choose from {', '.join(roster)}, all, or your own as FILE.py:CLASS."
+        f"{kind.name} has no player '{typed[:40]}'. "
+        f"Choose from {', '.join(roster)}, all, or your own as FILE.py:CLASS."
     )
 
 
@@ -168,13 +109,15 @@ def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
 
-def _own(name: str, game: str) -> tuple[str, System | Fixed]:
-    system = own_systems.load(name)
+def _own(plan: Plan, name: str) -> tuple[str, System | Fixed]:
+    system = plan.classes.get(name) or own_systems.load(name)
     if issubclass(system, BettingStrategy):
         return system.__name__, System(system, "sizes its bets on {bet} by your own system")
-    base = roulette.RoulettePlayer if game == "roulette" else craps.CrapsPlayer
-    if not issubclass(system, base):
-        raise CommandError(f"To play {game}, {name} must be a BettingStrategy or a {base.__name__}.")
+    kind = plan.house.kind
+    if not issubclass(system, kind.player_class):
+        raise CommandError(
+            f"To play {kind.name}, {name} must be a BettingStrategy or a {kind.player_class.__name__}."
+        )
     return system.__name__, Fixed(own_systems.audited(system), "bets by your own system")
 
 

@@ -6,40 +6,34 @@ import signal
 import sys
 import threading
 from array import array
-from collections import deque
-from collections.abc import Generator, Iterator
+from collections import Counter, deque
+from collections.abc import Generator, Hashable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
-from functools import cache
-from typing import NamedTuple
+from functools import lru_cache
 
 from protocol.errors import CommandError
 from server.games.casino.money import Money, to_money
 from server.lab.sim import own_systems, roster
+from server.lab.sim.model.path import Path
 from server.lab.sim.model.simulator import Simulator
+from server.lab.sim.model.table import Table
 from server.lab.sim.plan import House, Plan
 
 PATHS_KEPT = 30
-_STEPS_KEPT = 500
 _ROUNDS_A_BATCH = 50_000
 _MOST_SAMPLES_A_BATCH = 2_000
 _ROUNDS_WORTH_PROCESSES = 3_000_000
+_OPEN_ENDED_ROUNDS = 500  # a guess, for sizing batches
 _MOST_JOBS = 61  # all that Windows allows
 
-_open = cache(House.open)
-
-
-class Path(NamedTuple):
-    """The stake through one session, from the opening stake on, thinned out if it is long."""
-
-    rounds: list[int]
-    stakes: list[Money]
+_open = lru_cache(8)(House.open)
 
 
 @dataclass
 class Samples:
-    """One player's sessions, in arrays so that millions fit. Only sums are kept of the money wagered."""
+    """One player's sessions, in arrays so that millions fit. Only sums are kept of the rest."""
 
     durations: "array[int]" = field(default_factory=lambda: array("I"))
     maxima: "array[Money]" = field(default_factory=lambda: array("q"))
@@ -48,6 +42,9 @@ class Samples:
     wagered: Money = 0
     wagered_squared: int = 0
     wagered_by_final: int = 0
+    endings: Counter[str] = field(default_factory=Counter)
+    bets_wanted: int = 0
+    tally: Counter[Hashable] = field(default_factory=Counter)
 
     def extend(self, more: "Samples") -> None:
         self.durations += more.durations
@@ -57,48 +54,39 @@ class Samples:
         self.wagered += more.wagered
         self.wagered_squared += more.wagered_squared
         self.wagered_by_final += more.wagered_by_final
+        self.endings.update(more.endings)
+        self.bets_wanted += more.bets_wanted
+        self.tally.update(more.tally)
 
 
 def enter(plan: Plan, name: str) -> roster.Entrant:
     """Seat a new player at this process's table. Raises CommandError."""
-    try:
-        with redirect_stdout(sys.stderr):
-            entrant = roster.seat(name, _open(plan.house).table, plan.base_bet)
-    except CommandError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise CommandError(f"{name} cannot start: {own_systems.explain(error)}") from None
-    entrant.player.base_bet = plan.base_bet
-    entrant.player.stop_loss = plan.stop_loss
-    entrant.player.stop_win = plan.stop_win
-    return entrant
+    return roster.enter(plan, name, _open(plan.house).table)
 
 
-def build_simulator(plan: Plan, name: str) -> Simulator:
-    player = enter(plan, name).player
+def build_simulator(plan: Plan, name: str, table: Table | None = None) -> Simulator:
+    player = (roster.enter(plan, name, table) if table else enter(plan, name)).player
     simulator = Simulator(player.table.game, player)
     simulator.init_stake = plan.stake
-    simulator.init_duration = plan.rounds
+    simulator.init_duration = plan.most_rounds
     simulator.seed = plan.seed
     return simulator
 
 
 def run_batch(plan: Plan, numbers: range) -> list[Samples]:
-    # What a user's system prints must not get into the JSON or CSV.
-    with redirect_stdout(sys.stderr):
-        return [_sample(plan, name, numbers) for name in plan.players]
+    return [sample(build_simulator(plan, name), name, numbers) for name in plan.players]
 
 
-def _sample(plan: Plan, name: str, numbers: range) -> Samples:
-    simulator = build_simulator(plan, name)
+def sample(simulator: Simulator, name: str, numbers: range) -> Samples:
     simulator.next_sample = numbers.start
     simulator.samples = len(numbers)
     simulator.paths_to_keep = PATHS_KEPT - numbers.start
-    simulator.player.rng.seed(f"{plan.seed}/{numbers.start}/player")
+    simulator.player.rng.seed(f"{simulator.seed}/{numbers.start}/player")
     try:
-        simulator.gather()
+        with redirect_stdout(sys.stderr):  # What a user's system prints must not get into the JSON or CSV.
+            simulator.gather()
     except (Exception, SystemExit) as error:
-        where = f"{name}, sample {simulator.next_sample}, round {len(simulator.path) + 1}"
+        where = f"{name}, sample {simulator.next_sample}, round {simulator.rounds_played + 1}"
         raise CommandError(f"{where}: {own_systems.explain(error)}") from None
     finals = array("q", map(to_money, simulator.finals))
     wagered = list(map(to_money, simulator.wagered))
@@ -106,25 +94,24 @@ def _sample(plan: Plan, name: str, numbers: range) -> Samples:
         array("I", map(int, simulator.durations)),
         array("q", map(to_money, simulator.maxima)),
         finals,
-        [_thin([to_money(plan.stake), *path]) for path in simulator.paths],
+        simulator.paths,
         sum(wagered),
         sum(money * money for money in wagered),
         sum(money * final for money, final in zip(wagered, finals, strict=True)),
+        simulator.endings,
+        simulator.player.bets_wanted,
+        simulator.player.session_tally,
     )
-
-
-def _thin(stakes: list[Money]) -> Path:
-    last = len(stakes) - 1
-    rounds = [*range(0, last, 1 + last // _STEPS_KEPT), last]
-    return Path(rounds, [stakes[number] for number in rounds])
 
 
 def run(plan: Plan, jobs: int | None) -> Generator[list[Samples], None, None]:
     """Every player's samples, batch by batch. `jobs` is 0 for all cores, or None to let size decide."""
-    size = max(1, min(_ROUNDS_A_BATCH // max(plan.rounds, 1), _MOST_SAMPLES_A_BATCH))
+    rounds = _OPEN_ENDED_ROUNDS if plan.rounds is None else plan.rounds
+    size = max(1, min(_ROUNDS_A_BATCH // max(rounds, 1), _MOST_SAMPLES_A_BATCH))
     starts = range(0, plan.samples, size)
     batches = (range(start, min(start + size, plan.samples)) for start in starts)
-    if jobs is None and plan.samples * plan.rounds * len(plan.players) < _ROUNDS_WORTH_PROCESSES:
+    is_short = plan.samples * rounds * len(plan.players) < _ROUNDS_WORTH_PROCESSES
+    if plan.classes or (jobs is None and is_short):  # another process could not import a notebook's class
         jobs = 1
     jobs = min(jobs or _cores(), len(starts), _MOST_JOBS)
     if jobs == 1:

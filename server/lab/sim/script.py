@@ -1,9 +1,7 @@
 """Reads a script of bets and results, however it was typed and saved."""
 
-import codecs
 import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -12,14 +10,7 @@ from protocol.errors import CommandError
 from server.games.casino.bets import InvalidBet, Spot
 
 SCRIPT_VERSION = 1
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
-_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
+_LONGEST_LINE = 200
 _COMMAND = re.compile(r"([^\W\d_]*)[\s:]*(.*)")
 _FACES = re.compile(r"([1-6])[\s,+/&–-]+([1-6])")
 
@@ -48,30 +39,16 @@ def at_line(number: int) -> Iterator[None]:
         raise CommandError(f"line {number}: {error}") from None
 
 
-def read_script(data: bytes, game: str) -> Iterator[tuple[int, Step]]:
+def read_script(lines: Iterable[tuple[int, str]], game: str) -> Iterator[tuple[int, Step]]:
     """Each step with its line number. Raises CommandError at a line that cannot be read."""
-    for number, line in enumerate(_LINE_END.split(_decode(data)), 1):
-        # Apostrophes are the bet reader's business, and an acute accent used as one would not survive NFKC.
-        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", line).replace("´", "'"))
-        text = " ".join(text.partition("#")[0].split())
+    for number, line in lines:
+        text = " ".join(line.partition("#")[0].split(maxsplit=_LONGEST_LINE))
         with at_line(number):
+            if len(text) > _LONGEST_LINE:
+                raise ValueError(f"This is too long for a line of a script: '{text[:40]}...'")
             step = _read_line(text, game) if text else None
         if step:
             yield number, step
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    if b"\0" in data:
-        return data.decode(
-            "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le", "replace"
-        )
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
 
 
 def _read_line(text: str, game: str) -> Step | None:

@@ -1,12 +1,16 @@
-"""What a player's samples come to. Amounts are in chips, and every interval has 95% confidence."""
+"""What a player's sessions come to. Amounts are in chips, and every interval has 95% confidence."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from math import sqrt
+from itertools import accumulate
+from math import fsum, sqrt
 from typing import NamedTuple
 
 from server.games.casino.money import CHIP, Money
+from server.lab.sim.exact import Chances
+from server.lab.sim.game_kind import Findings
+from server.lab.sim.model.path import Path
 from server.lab.sim.model.statistics import IntegerStatistics
 from server.lab.sim.plan import Plan
 from server.lab.sim.runs import Samples
@@ -17,7 +21,7 @@ _Z = 1.959964
 
 class Estimate(NamedTuple):
     value: float
-    interval: tuple[float, float] | None  # None from a single sample
+    interval: tuple[float, float] | None  # None if it is exact, or from a single sample
 
 
 class Spread(NamedTuple):
@@ -28,18 +32,29 @@ class Spread(NamedTuple):
 
 @dataclass(frozen=True)
 class Summary:
+    """An exact one has no `samples`, no `maximum`, and only the mean of `duration`."""
+
     label: str
     does: str
-    samples: Samples
-    closings: Counter[Money]
+    samples: Samples | None
+    closings: Mapping[Money, float]  # the share of the sessions that close with each stake
     duration: Spread
-    maximum: Spread
+    maximum: Spread | None
     final: Spread
     ahead: Estimate
     ruin: Estimate
+    goal: Estimate | None
     loss: Estimate
     wagered: float
     loss_per_wagered: Estimate | None  # None if nothing was bet
+    endings: Mapping[str, float]  # the share of the sessions that end for each reason, largest first
+    cuts: Mapping[str, float]  # the share of the bets wanted that each cause cut, largest first
+    rounded: Mapping[str, int]  # the bets whose payouts were rounded down, with the multiples that they want
+    findings: Sequence[Findings]
+
+    @property
+    def paths(self) -> list[Path]:
+        return self.samples.paths if self.samples else []
 
 
 def summarise(plan: Plan, label: str, does: str, samples: Samples) -> Summary:
@@ -47,22 +62,89 @@ def summarise(plan: Plan, label: str, does: str, samples: Samples) -> Summary:
     closings = Counter(samples.finals)
     final = spread(samples.finals, CHIP)
     interval = final.mean.interval
+    ahead, ruin, goal = (chance(round(hits), n) for hits in _ahead_broke_and_at_goal(plan, closings))
     return Summary(
         label,
         does,
         samples,
-        closings,
+        {money: times / n for money, times in closings.items()},
         duration=spread(samples.durations, 1),
         maximum=spread(samples.maxima, CHIP),
         final=final,
-        ahead=chance(sum(count for money, count in closings.items() if money > plan.stake * CHIP), n),
-        ruin=chance(sum(count for money, count in closings.items() if money < plan.house.minimum * CHIP), n),
+        ahead=ahead,
+        ruin=ruin,
+        goal=goal if plan.goal else None,
         loss=Estimate(
             plan.stake - final.mean.value, interval and (plan.stake - interval[1], plan.stake - interval[0])
         ),
         wagered=samples.wagered / n / CHIP,
         loss_per_wagered=_loss_per_wagered(samples, plan.stake * CHIP),
+        endings=_endings(plan, samples.endings, n),
+        cuts=_cuts(samples.tally, samples.bets_wanted),
+        rounded=_rounded(samples.tally),
+        findings=plan.house.kind.findings(samples.tally),
     )
+
+
+def summarise_exactly(plan: Plan, label: str, does: str, chances: Chances) -> Summary:
+    closings = dict(sorted(chances.closings.items()))
+    mean = fsum(money * share for money, share in closings.items())
+    stdev = sqrt(fsum((money - mean) ** 2 * share for money, share in closings.items()))
+    up_to = dict(zip(closings, accumulate(closings.values()), strict=True))
+    percentiles = {
+        p: next((money for money in closings if p < 100 and up_to[money] >= p / 100), max(closings)) / CHIP
+        for p in PERCENTILES
+    }
+    ahead, ruin, goal = (Estimate(min(share, 1), None) for share in _ahead_broke_and_at_goal(plan, closings))
+    loss = plan.stake * CHIP - mean
+    return Summary(
+        label,
+        does,
+        None,
+        closings,
+        duration=Spread(Estimate(chances.rounds, None), None, {}),
+        maximum=None,
+        final=Spread(Estimate(mean / CHIP, None), stdev / CHIP, percentiles),
+        ahead=ahead,
+        ruin=ruin,
+        goal=goal if plan.goal else None,
+        loss=Estimate(loss / CHIP, None),
+        wagered=chances.wagered / CHIP,
+        loss_per_wagered=Estimate(loss / chances.wagered, None) if chances.wagered else None,
+        endings=_endings(plan, chances.endings, 1),
+        cuts=_cuts(chances.tally, chances.bets_wanted),
+        rounded=_rounded(chances.tally),
+        findings=(),
+    )
+
+
+def _ahead_broke_and_at_goal(plan: Plan, closings: Mapping[Money, float]) -> tuple[float, float, float]:
+    return (
+        fsum(weight for money, weight in closings.items() if money > plan.stake * CHIP),
+        fsum(weight for money, weight in closings.items() if money < plan.house.minimum * CHIP),
+        fsum(weight for money, weight in closings.items() if plan.goal and money >= plan.goal * CHIP),
+    )
+
+
+def _endings(plan: Plan, endings: Mapping[str, float], n: int) -> dict[str, float]:
+    names = {"rounds": "results" if plan.results else "safety_limit"} if plan.rounds is None else {}
+    return _largest_first({names.get(name, name): min(times / n, 1) for name, times in endings.items()})
+
+
+def _cuts(tally: Mapping[Hashable, float], bets_wanted: float) -> dict[str, float]:
+    return _largest_first({key[1]: tally[key] / bets_wanted for key in _keys(tally, "cut")})
+
+
+def _rounded(tally: Mapping[Hashable, float]) -> dict[str, int]:
+    return {name: int(unit) for _, name, unit in sorted(_keys(tally, "rounded"))}
+
+
+def _keys(tally: Mapping[Hashable, float], topic: str) -> list[tuple[str, ...]]:
+    return [key for key in tally if isinstance(key, tuple) and key[0] == topic]
+
+
+def _largest_first(shares: dict[str, float]) -> dict[str, float]:
+    return dict(sorted(shares.items(), key=lambda item: (-item[1], item[0])))
 
 
 def spread(values: Sequence[int], unit: int) -> Spread:

@@ -1,6 +1,10 @@
 """Figures and findings in words, for the terminal and for pictures alike."""
 
-from server.lab.sim.plan import Plan
+from collections.abc import Callable, Iterable
+
+from server.lab.sim.answer import Answer, Run
+from server.lab.sim.plan import SAFETY_LIMIT, Plan
+from server.lab.sim.recording import LEFT_ON_TABLE
 from server.lab.sim.summary import Summary
 
 
@@ -22,25 +26,109 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + "s" * (number != 1)
 
 
-def finding(summary: Summary) -> tuple[str, str, str]:
-    """How often ahead, how often broke, and the average loss: the three parts of one sentence."""
-    loss = summary.loss.value
-    return (
-        f"leave ahead {percent(summary.ahead.value, 0)} of the time",
-        f"go broke {percent(summary.ruin.value, 0)} of the time",
-        # No bet has an edge for the player, so a gain can only be the sample's.
-        f"lose {loss:,.2f} on average" if loss >= 0 else f"gain {-loss:,.2f} on average, by luck alone",
-    )
+def spell_flag(name: str) -> str:
+    return name.replace("_", "-")
 
 
-def setting(plan: Plan, samples: int) -> tuple[str, str]:
-    """A sentence on the table, and one on the sessions."""
-    house = plan.house
-    stops = {"stop-loss": plan.stop_loss, "stop-win": plan.stop_win}
-    parts = [
-        f"{count(samples, 'session')} of {count(plan.rounds, house.round_name)}",
+def listed(parts: Iterable[str]) -> str:
+    *others, last = parts
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def finding(plan: Plan, summary: Summary, paint: Callable[[str, str], str] = lambda text, _: text) -> str:
+    """What becomes of the money, from "you" on."""
+    if plan.results:
+        return _one_session(plan, summary, paint)
+    decimals = 2 if plan.exact else 0
+    if summary.goal:
+        wins = f"reach {plan.goal:,} in {percent(summary.goal.value, decimals)} of sessions"
+    else:
+        wins = f"leave ahead {percent(summary.ahead.value, decimals)} of the time"
+    broke = f"go broke {percent(summary.ruin.value, decimals)} of the time"
+    loss = round(summary.loss.value, 9) + 0.0
+    luck = "" if plan.house.kind.can_be_beaten else ", by luck alone"
+    mean = f"lose {loss:,.2f} on average" if loss >= 0 else f"gain {-loss:,.2f} on average{luck}"
+    return f"you {paint(wins, 'ahead')}, {paint(broke, 'broke')} and {paint(mean, 'strong')}"
+
+
+def _one_session(plan: Plan, summary: Summary, paint: Callable[[str, str], str]) -> str:
+    gain = -summary.loss.value
+    result = f"{figure(abs(gain))} {'ahead' if gain > 0 else 'behind'}" if gain else "level"
+    rounds = count(round(summary.duration.mean.value), plan.house.round_name)
+    lying = summary.samples.tally[LEFT_ON_TABLE] if summary.samples else 0
+    closing = figure(summary.final.mean.value) + f" ({lying:,} of it still on the table)" * bool(lying)
+    return f"after {rounds} you have {closing}, which is {paint(result, 'ahead' if gain > 0 else 'broke')}"
+
+
+def ending(plan: Plan, name: str) -> str:
+    """Completes "sessions end"."""
+    rounds = f"{plan.house.round_name}s"
+    return {
+        "broke": "broke",
+        "goal": "at the goal",
+        "stop_win": "at the stop-win",
+        "stop_loss": "at the stop-loss",
+        "quit": "with the system done",
+        "results": "out of results",
+        "shooters": "out of shooters",
+        "safety_limit": f"at the safety limit of {SAFETY_LIMIT:,} {rounds}",
+    }.get(name, f"out of {rounds}")
+
+
+def endings(plan: Plan, summary: Summary) -> str:
+    """How the sessions ended, unless the finding has said all. A stop that was never reached is named."""
+    if plan.results:
+        return "".join(f"It ends {ending(plan, name)}." for name in summary.endings if name != "results")
+    shares = dict(summary.endings)
+    for name in "stop_win", "stop_loss":
+        if getattr(plan, name):
+            shares.setdefault(name, 0)
+    length = count(round(summary.duration.mean.value), plan.house.round_name)
+    if shares.keys() <= {"broke", "goal", "shooters"} and plan.rounds is None:
+        return f"A session lasts {length} on average."
+    if shares.keys() <= {"broke", "rounds"} and not plan.goal:
+        return ""
+    parts = (f"{percent(share, 0)} {ending(plan, name)}" for name, share in shares.items())
+    return f"Sessions end {listed(parts)}."
+
+
+def cuts(plan: Plan, summary: Summary) -> str:
+    """How often bets were cut and by what, and which were paid short."""
+    causes = {
+        "maximum": f"the table maximum of {plan.house.maximum:,}",
+        "stake": "a short stake",
+        "odds": "the cap on odds",
+    }
+    parts = [f"{percent(share, 0)} by {causes[cause]}" for cause, share in summary.cuts.items()]
+    wants = [f"{name} wants multiples of {unit}" for name, unit in summary.rounded.items()][:3]
+    sentences = [f"Bets were cut: {listed(parts)}."] if parts else []
+    return " ".join(sentences + ([f"Payouts were rounded down: {listed(wants)}."] if wants else []))
+
+
+def setting(answer: Answer) -> str:
+    """A sentence on the table and one on the sessions, of what all the runs have in common."""
+    sentences = []
+    for parts in _table, _sessions:
+        first, *others = map(parts, answer.runs)
+        text = ", ".join(part for part in first if all(part in other for other in others))
+        sentences.append(text and f"{text[0].upper()}{text[1:]}.")
+    return " ".join(filter(None, sentences))
+
+
+def _table(run: Run) -> list[str]:
+    house = run.plan.house
+    return [*str(house).split(", "), f"limits {house.minimum:,} to {house.maximum:,}"]
+
+
+def _sessions(run: Run) -> list[str]:
+    plan = run.plan
+    sessions = "exact chances for a session" if plan.exact else count(run.sessions, "session")
+    amounts = {"goal": plan.goal, "stop-loss": plan.stop_loss, "stop-win": plan.stop_win}
+    return [
+        f"on the results in {plan.results}" if plan.results else sessions,
+        *([] if plan.rounds is None else [f"up to {count(plan.rounds, plan.house.round_name)}"]),
+        *(f"{spell_flag(name)} {value}" for name, value in plan.play.items() if value),
         f"stake {plan.stake:,}",
-        *(f"{name} {chips:,}" for name, chips in stops.items() if chips),
-        f"seed {plan.seed}",
+        *(f"{name} {chips:,}" for name, chips in amounts.items() if chips),
+        *([] if plan.exact or plan.results else [f"seed {plan.seed}"]),
     ]
-    return f"{house}, limits {house.minimum:,} to {house.maximum:,}.", f"{', '.join(parts)}."

@@ -1,8 +1,10 @@
 """A round of Craps."""
 
+from collections.abc import Hashable
+
 from server.games.casino.bets import InvalidBet, Point, Spot
 from server.games.craps.layout import ODDS_BEHIND, POINTS
-from server.games.craps.rules import CrapsRules, backing
+from server.games.craps.rules import CrapsRules, backing, is_seven_out
 from server.lab.sim.craps.dice import Dice, Throw
 from server.lab.sim.craps.states import CrapsGamePointOff, CrapsGamePointOn, CrapsGameState
 from server.lab.sim.model.bets import Bet, Outcome
@@ -13,6 +15,7 @@ from server.lab.sim.model.table import Table
 
 class CrapsGame(Game[Throw]):
     rules: CrapsRules
+    state: CrapsGameState
 
     def __init__(self, dice: Dice, table: Table) -> None:
         super().__init__(dice, table)
@@ -36,6 +39,12 @@ class CrapsGame(Game[Throw]):
 
     def current_point(self) -> Point:
         return self.state.number
+
+    def fixtures(self) -> list[object]:
+        return [*super().fixtures(), *self.states.values()]
+
+    def effect(self, event: Throw) -> Hashable:
+        return super().effect(event), is_seven_out(self.state.number, event.result)
 
     def point_outcome(self) -> Outcome | None:
         return self.state.point_outcome()
@@ -70,6 +79,8 @@ class CrapsGame(Game[Throw]):
                 event.resolve_one_roll(bet) or event.resolve_hardways(bet)
             ):
                 self.table.remove(bet)
+                if bet.outcome.name in self.dice.staying_up and bet.outcome in event:
+                    self.table.leave_up(bet)
 
     def craps(self, throw: Throw) -> None:
         self.state = self.state.craps(throw)

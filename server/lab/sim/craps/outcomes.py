@@ -32,7 +32,7 @@ class OutcomeByTotal(Outcome):
 
     def __init__(self, spot: Spot, rules: CrapsRules) -> None:
         by_total = rules.one_roll[spot.bet]
-        super().__init__(spot.title, min(by_total.values()), spot)
+        super().__init__(spot.title, min(by_total.values()), spot, rules.unit(None, spot))
         object.__setattr__(self, "_profits", {total: to_money(odds) for total, odds in by_total.items()})
         object.__setattr__(self, "_pays", rules.offers[spot].pays)
 
@@ -61,12 +61,16 @@ def line_odds_name(bet: str, point: int) -> str:
 def every_outcome(rules: CrapsRules) -> Iterator[Outcome]:
     for spot, offer in rules.offers.items():
         if offer.odds is not None:
-            yield (OutcomeCommission if offer.fee else Outcome)(spot.title, offer.odds, spot)
+            yield (OutcomeCommission if offer.fee else Outcome)(
+                spot.title, offer.odds, spot, rules.unit(None, spot)
+            )
     yield OutcomeField(rules)
     yield OutcomeHorn(rules)
     for point in POINTS:
         for bet in LINE_ODDS:
-            yield Outcome(line_odds_name(bet, point), NUMBER_ODDS[bet][point], Spot(bet))
+            yield Outcome(
+                line_odds_name(bet, point), NUMBER_ODDS[bet][point], Spot(bet), rules.unit(point, Spot(bet))
+            )
         for bet in COME_BETS:
             moved = Spot(bet, str(point))
             yield Outcome(moved.title, 1, moved)

@@ -25,8 +25,9 @@ class CrapsPlayer(Player):
 
     def wager(self, bet: Bet) -> int:
         """Odds are cut to the table's multiple too."""
-        if self.game.rules.multiples and (room := self.game.room_for_odds(bet.outcome)) is not None:
-            bet.amount = min(bet.amount, room)
+        room = self.game.room_for_odds(bet.outcome) if self.game.rules.multiples else None
+        if room is not None and bet.amount > room:
+            bet.cut(room, "odds")
         return Player.wager(self, bet)
 
     def _keep(self, *spots: Spot) -> None:
@@ -34,7 +35,8 @@ class CrapsPlayer(Player):
         bets = self.table.by_spot()
         for spot in spots:
             if spot not in bets:
-                self.wager(Bet(self.base_bet, self.game.outcome_at(spot)))
+                outcome = self.game.outcome_at(spot)
+                self.wager(Bet(outcome.suit(self.base_bet), outcome))
 
     def _add_full_odds(self) -> None:
         """Back each line or come bet that has its number: by the table's multiple, or else double."""
@@ -44,7 +46,8 @@ class CrapsPlayer(Player):
             if odds in self.game.rules.offers and odds not in bets:
                 outcome = self.game.outcome_at(odds)
                 double = _USUAL_ODDS * amount // min(outcome.odds, 1)
-                self.wager(Bet(self.game.room_for_odds(outcome) or double, outcome))
+                full = self.game.room_for_odds(outcome) or double
+                self.wager(Bet(full - full % outcome.unit or full, outcome))
 
 
 class CrapsPass(CrapsPlayer):
@@ -103,12 +106,18 @@ class CrapsSystem(CrapsPlayer):
                 self._keep(flat)
 
 
-class CrapsDontPassOdds(CrapsPlayer):
+class CrapsPassOdds(CrapsPlayer):
+    line = _PASS
+
     def place_bets(self) -> None:
         if self.point is None:
-            self._keep(_DONT_PASS)
+            self._keep(self.line)
         elif len(self.table.bets) == 1:
             self._add_full_odds()
+
+
+class CrapsDontPassOdds(CrapsPassOdds):
+    line = _DONT_PASS
 
 
 class CrapsThreePointMolly(CrapsPlayer):
@@ -129,6 +138,32 @@ class CrapsPlaceSixEight(CrapsPlayer):
     def place_bets(self) -> None:
         if self.point is not None:
             self._keep(*self.spots)
+
+
+class CrapsPressAndRegress(CrapsPlaceSixEight):
+    """A number that hits is pressed to two base bets. When that hits, it goes back to one."""
+
+    def reset(self) -> None:
+        self.pressed: frozenset[Spot] = frozenset()
+
+    def place_bets(self) -> None:
+        if self.point is None:
+            return
+        bets = self.table.by_spot()
+        for spot in self.spots:
+            if spot not in bets:
+                outcome = self.game.outcome_at(spot)
+                self.wager(Bet(outcome.suit(self.base_bet) * (1 + (spot in self.pressed)), outcome))
+
+    def leaves_up(self, bet: Bet) -> bool:
+        return False
+
+    def win(self, bet: Bet) -> None:
+        super().win(bet)
+        self.pressed ^= {bet.outcome.spot}
+
+    def lose(self, bet: Bet) -> None:
+        self.pressed -= {bet.outcome.spot}
 
 
 class CrapsIronCross(CrapsPlaceSixEight):

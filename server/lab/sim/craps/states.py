@@ -11,6 +11,7 @@ from server.games.craps.rules import is_working, why_not_now
 from server.lab.sim.craps.dice import Throw
 from server.lab.sim.craps.outcomes import line_odds_name
 from server.lab.sim.model.bets import Bet, Outcome
+from server.lab.sim.model.player import Player
 
 if TYPE_CHECKING:
     from server.lab.sim.craps.game import CrapsGame
@@ -71,18 +72,29 @@ class CrapsGameState(ABC):
         for bet in table.bets:
             if bet.outcome.name not in decisions:
                 continue
-            verdict = decisions[bet.outcome.name].verdict
+            decision, player = decisions[bet.outcome.name], bet.player
+            assert player
+            if player.has_called_off and self._is_off(bet, player):
+                continue
+            verdict = decision.verdict
             if verdict is _MOVED:
                 self.move_to_throw(bet, throw)
                 continue
             table.remove(bet)
-            assert bet.player
             if verdict is _WON:
-                bet.player.win(bet)
+                player.win(bet)
+                if decision.stays_up:
+                    table.leave_up(bet)
             elif verdict is _LOST:
-                bet.player.lose(bet)
+                player.lose(bet)
             else:
-                bet.player.refund(bet)
+                player.refund(bet)
+
+    def _is_off(self, bet: Bet, player: Player) -> bool:
+        """The bets of a player who has finished work again, or they would never be played out."""
+        return (
+            self.game.rules.can_be_off(bet.outcome.spot) and player.rounds_to_go > 0 and not player.has_quit
+        )
 
     def _ask_rules(self, throw: Throw) -> dict[str, Decision]:
         dice = self.game.dice

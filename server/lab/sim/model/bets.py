@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from protocol.bet_names import read_bet
 from server.games.casino.bets import Spot, spell_odds
 from server.games.casino.limits import check_amount
-from server.games.casino.money import CHIP, Chips, Money, to_chips, to_money
+from server.games.casino.money import CHIP, Chips, Money, round_down, to_chips, to_money
 
 if TYPE_CHECKING:
     from server.lab.sim.model.events import RandomEvent
@@ -20,6 +20,7 @@ class Bet:
     """Whole chips on an outcome. A strategy's bet has no player until one takes it up."""
 
     price_per_chip: Money = CHIP
+    cut_by: str | None = None  # what made it smaller than its player wanted
 
     def __init__(self, amount: int, outcome: Outcome, player: Player | None = None) -> None:
         check_amount(amount)
@@ -42,6 +43,11 @@ class Bet:
     def win_amount(self, event: RandomEvent[Any] | None = None) -> Chips:
         return self.amount + self.outcome.win_amount(self.amount, event)
 
+    def cut(self, amount: int, cause: str) -> None:
+        """Make it no more than this, in a multiple that is paid in full if there is room for one."""
+        self.amount = amount - amount % self.outcome.unit or amount
+        self.cut_by = cause
+
     def lose_amount(self) -> int:
         return self.amount
 
@@ -51,19 +57,24 @@ class Bet:
 
 @dataclass(frozen=True, init=False, eq=False)
 class Outcome:
-    """Something to bet on. `spot` is what the rules call it."""
+    """Something to bet on. `spot` is what the rules call it.
+
+    With a `unit` above 1, its payouts are rounded down, and only multiples of that lose nothing by it.
+    """
 
     bet_class: ClassVar[type[Bet]] = Bet
 
     name: str
     odds: Chips
     spot: Spot = field(repr=False)
+    unit: int = field(repr=False)
     _profit: Money = field(repr=False)
 
-    def __init__(self, name: str, odds: Chips, spot: Spot | None = None) -> None:
+    def __init__(self, name: str, odds: Chips, spot: Spot | None = None, unit: int = 1) -> None:
         object.__setattr__(self, "name", name)
         object.__setattr__(self, "odds", odds)
         object.__setattr__(self, "spot", spot or Spot(*read_bet(name)))
+        object.__setattr__(self, "unit", unit)
         object.__setattr__(self, "_profit", to_money(odds))
 
     def __eq__(self, other: object) -> bool:
@@ -75,9 +86,14 @@ class Outcome:
     def __str__(self) -> str:
         return f"{self.name} ({spell_odds(self.odds)})"
 
+    def suit(self, amount: int) -> int:
+        """The amount, or the next above it that is paid in full."""
+        return amount + -amount % self.unit
+
     def profit_per_chip(self, event: RandomEvent[Any] | None = None) -> Money:
         return self._profit
 
     def win_amount(self, amount: int, event: RandomEvent[Any] | None = None) -> Chips:
         """The profit, without the amount."""
-        return to_chips(amount * self.profit_per_chip(event))
+        profit = amount * self.profit_per_chip(event)
+        return to_chips(round_down(profit) if self.unit > 1 else profit)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, Generic
 
 from server.games.casino.bets import Point, Spot
@@ -18,9 +19,11 @@ if TYPE_CHECKING:
 
 class Game(ABC, Generic[Event]):
     rules: Rules[Any]
+    state: Any = None  # what lasts from round to round besides the bets; one of its `fixtures`
 
     def __init__(self, event_factory: RandomEventFactory[Event], table: Table) -> None:
         self.event_factory = event_factory
+        self.draw: Callable[[], Event] = event_factory.choose  # asked once the bets are down
         self.table = table
         table.game = self
 
@@ -35,9 +38,8 @@ class Game(ABC, Generic[Event]):
             if table.bets and table.bets[-1] not in before:  # a bet was added
                 check_minimum(table.total, table.minimum)
         if event is None:
-            event = self.event_factory.choose()
-        else:
-            self.event_factory.current = event
+            event = self.draw()
+        self.event_factory.current = event
         table.is_open = False
         self.resolve(event, player)
         table.is_open = True
@@ -55,6 +57,17 @@ class Game(ABC, Generic[Event]):
     @abstractmethod
     def check(self, bet: Bet) -> None:
         """Raises InvalidBet, with the rule, unless the bet may be made now."""
+
+    def fixtures(self) -> list[object]:
+        """The objects that play does not change, but for `state` and the event factory's `current`."""
+        factory = self.event_factory
+        return [self, self.rules, factory, *factory.events, *factory.outcomes.values()]
+
+    def effect(self, event: Event) -> Hashable:
+        """Events with equal effects do the same to the point, and to the bets that are down now."""
+        point, result = self.current_point(), event.result
+        decisions = (self.rules.decide(point, bet.outcome.spot, result) for bet in self.table.bets)
+        return self.rules.next_point(point, result), *decisions
 
     def current_point(self) -> Point:
         return None

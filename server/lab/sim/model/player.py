@@ -1,26 +1,36 @@
 """A player of either game: the money, the rounds left, and when to leave."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 from random import Random
 from typing import Any
 
 from protocol.bet_names import read_bet
 from server.games.casino.bets import InvalidBet, Spot
-from server.games.casino.money import CHIP, Chips, Money, to_chips, to_money
+from server.games.casino.money import CHIP, Chips, Money, round_down, to_chips, to_money
 from server.lab.sim.model.bets import Bet, Outcome
 from server.lab.sim.model.strategies import BettingStrategy
 from server.lab.sim.model.table import Table
 
 
 class Player(ABC):
-    """`cash` is the stake as the rules count it, which keeps fractions out of every round."""
+    """`cash` is the stake as the rules count it, which keeps fractions out of every round.
+
+    `session_tally` counts whatever a report tells besides the money. `session_stops` are asked on sitting
+    down and after each round. Their names are long so as to stay out of the way of users' subclasses.
+    """
 
     def __init__(self, table: Table) -> None:
         self.table = table
         self.base_bet = table.minimum
-        self.stop_loss: int | None = None
-        self.stop_win: int | None = None
+        self.session_stops: list[Callable[[Player, bool], None]] = []
+        self.session_tally: Counter[Hashable] = Counter()
+        self.bets_wanted = 0
+        self.leaves_when_short = False
+        self.left_because: str | None = None
+        self.has_called_off = False
         self.rng = Random()
         self.strategies: list[BettingStrategy] = []
         self.rounds_to_go = 0
@@ -48,11 +58,14 @@ class Player(ABC):
         self.cash = self.opening_cash = to_money(stake)
         self.wagered = 0
         self.rounds_to_go = rounds
-        self.has_quit = False
+        self.has_quit = self.has_called_off = False
+        self.left_because = None
         for strategy in self.strategies:
             strategy.finished = False
             strategy.reset()
         self.reset()
+        for stop in self.session_stops:
+            stop(self, True)
 
     def reset(self) -> None:
         """Set up whatever this kind of player remembers during a session."""
@@ -66,15 +79,13 @@ class Player(ABC):
     def quit(self) -> None:
         """Bet no more. Bets that are down are played out."""
         self.has_quit = True
+        self.left_because = self.left_because or "quit"
 
     def end_round(self) -> None:
         if self.rounds_to_go > 0:
             self.rounds_to_go -= 1
-        if self.stop_loss or self.stop_win:
-            gain = self.cash + self.table.total * CHIP - self.opening_cash
-            stop = self.stop_win if gain > 0 else self.stop_loss
-            if stop and abs(gain) >= stop * CHIP:
-                self.quit()
+        for stop in self.session_stops:
+            stop(self, False)
 
     @abstractmethod
     def place_bets(self) -> None:
@@ -97,16 +108,40 @@ class Player(ABC):
 
     def wager(self, bet: Bet) -> int:
         """Place as much of the bet as fits under the maximum and the stake covers. Returns that amount."""
-        table = self.table
-        if bet.amount > table.maximum - table.total:
-            bet.amount = table.maximum - table.total
+        self.bets_wanted += 1
+        least, most = self.table.room_for(bet.outcome)
+        if most is not None and bet.amount > most:
+            bet.cut(most, "maximum")
         if bet.amount * bet.price_per_chip > self.cash:
-            bet.amount = self.cash // bet.price_per_chip
-        if not bet.amount or table.total + bet.amount < table.minimum:
+            bet.cut(self.cash // bet.price_per_chip, "stake")
+        if bet.cut_by:
+            self.session_tally["cut", bet.cut_by] += 1
+        if not bet.amount or bet.amount < least:
+            if self.leaves_when_short and bet.cut_by and not self.table.bets:
+                self.quit()
             return 0
         bet.player = self
-        table.place_bet(bet)
+        self.table.place_bet(bet)
         return bet.amount
+
+    def leaves_up(self, bet: Bet) -> bool:
+        """Whether a winner that may stay up does: not if the player is done, or their system resizes it."""
+        if self.has_quit or not self.rounds_to_go > 0:
+            return False
+        return not bet.strategy or bet.strategy.create_bet(self.base_bet).amount == bet.amount
+
+    def call_off(self) -> None:
+        """Have Place and Buy bets neither win nor lose, until `call_on`."""
+        self._call_bets(off=True)
+
+    def call_on(self) -> None:
+        self._call_bets(off=False)
+
+    def _call_bets(self, off: bool) -> None:
+        if not self.table.is_open:
+            raise InvalidBet("Bets are called off and on before the result, in place_bets().")
+        self.table.game.rules.check_call()
+        self.has_called_off = off
 
     def amount_on(self, name: str) -> int:
         """The chips on "red", "come 6" or the like. Raises InvalidBet if no bet can have that name."""
@@ -132,7 +167,8 @@ class Player(ABC):
         return
 
     def win(self, bet: Bet) -> None:
-        self.cash += bet.amount * (CHIP + bet.outcome.profit_per_chip(self.table.game.event_factory.current))
+        paid = bet.amount * (CHIP + bet.outcome.profit_per_chip(self.table.game.event_factory.current))
+        self.cash += paid if bet.outcome.unit == 1 else self._rounded(bet, paid)
         if strategy := bet.strategy:
             strategy.win(bet)
             if strategy.finished:
@@ -146,7 +182,13 @@ class Player(ABC):
 
     def refund(self, bet: Bet, per_chip: Money = CHIP) -> None:
         """Get a bet back, or part of it. No strategy hears of this."""
-        self.cash += bet.amount * per_chip
+        paid = bet.amount * per_chip
+        self.cash += paid if bet.outcome.unit == 1 else self._rounded(bet, paid)
+
+    def _rounded(self, bet: Bet, paid: Money) -> Money:
+        if paid % CHIP:
+            self.session_tally["rounded", bet.outcome.name, bet.outcome.unit] += 1
+        return round_down(paid)
 
 
 @lru_cache(1024)

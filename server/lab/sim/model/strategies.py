@@ -17,7 +17,9 @@ class BettingStrategy:
         self.reset()
 
     def create_bet(self, base_bet: int = 1) -> Bet:
-        bet = self.outcome.bet_class(self.size * base_bet, self.outcome)
+        """The base bet is rounded up to a multiple that the outcome pays in full."""
+        outcome = self.outcome
+        bet = outcome.bet_class(self.size * outcome.suit(base_bet), outcome)
         bet.strategy = self
         return bet
 
@@ -168,3 +170,16 @@ class OscarsGrindBetting(BettingStrategy):
 
     def lose(self, bet: Bet) -> None:
         self.to_win += self.size * CHIP
+
+
+class BoldBetting(BettingStrategy):
+    """Bets the lesser of what its player has and what would reach the goal. The goal tells it both."""
+
+    in_hand: Money = 0
+    to_goal: Money = 0
+
+    def create_bet(self, base_bet: int = 1) -> Bet:
+        bet = super().create_bet(base_bet)
+        enough = self.outcome.suit(-(-self.to_goal // self.outcome.profit_per_chip()))
+        bet.amount = max(base_bet, min(enough, self.in_hand // bet.price_per_chip))
+        return bet

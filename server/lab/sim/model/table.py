@@ -6,17 +6,23 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from server.games.casino.bets import InvalidBet, Spot
-from server.games.casino.limits import DEFAULT_MAXIMUM, DEFAULT_MINIMUM, check_room
-from server.lab.sim.model.bets import Bet
+from server.games.casino.limits import DEFAULT_MAXIMUM, DEFAULT_MINIMUM, check_cash, check_each, check_total
+from server.games.casino.money import CHIP, round_to_nearest
+from server.lab.sim.model.bets import Bet, Outcome
 
 if TYPE_CHECKING:
     from server.lab.sim.model.game import Game
 
 
 class Table:
+    """In a `casino` the limits hold for each bet, and fees are whole chips."""
+
     game: Game[Any]
 
-    def __init__(self, minimum: int = DEFAULT_MINIMUM, maximum: int = DEFAULT_MAXIMUM) -> None:
+    def __init__(
+        self, minimum: int = DEFAULT_MINIMUM, maximum: int = DEFAULT_MAXIMUM, casino: bool = False
+    ) -> None:
+        self.casino = casino
         self.minimum = minimum
         self.maximum = maximum
         self.bets: tuple[Bet, ...] = ()  # replaced, never changed, so that any loop runs over a snapshot
@@ -37,7 +43,17 @@ class Table:
         return True
 
     def all_valid(self) -> bool:
-        return not self.bets or self.minimum <= self.total <= self.maximum
+        """In a casino, each bet was held to both limits as it was made."""
+        return self.casino or not self.bets or self.minimum <= self.total <= self.maximum
+
+    def room_for(self, outcome: Outcome) -> tuple[int, int | None]:
+        """The least that a new bet must be, and the most that it may be."""
+        if not self.casino:
+            return self.minimum - self.total, self.maximum - self.total
+        if not self.game.rules.is_limited(outcome.spot):
+            return 1, None
+        lying = self.by_spot().get(outcome.spot, 0)
+        return self.minimum - lying, self.maximum - lying
 
     def place_bet(self, bet: Bet) -> None:
         """Take the bet, and its price from its player. Raises InvalidBet, and then nothing has changed."""
@@ -48,11 +64,36 @@ class Table:
             raise InvalidBet("No more bets: they are made before the result, in place_bets().")
         self.game.check(bet)
         price = bet.amount * bet.price_per_chip
-        check_room(bet.amount, self.total, self.maximum, price, player.cash)
+        lying = None
+        if self.casino:
+            price, lying = round_to_nearest(price), self._check_alone(bet)
+        else:
+            check_total(self.total + bet.amount, self.maximum)
+        check_cash(price, player.cash)
         player.cash -= price
         player.wagered += price
-        self.bets += (bet,)
         self.total += bet.amount
+        if lying:
+            lying.amount += bet.amount
+        else:
+            self.bets += (bet,)
+
+    def _check_alone(self, bet: Bet) -> Bet | None:
+        """Returns the bet that this one joins, as the chips on a spot are limited and rounded as one."""
+        spot = bet.outcome.spot
+        lying = next((other for other in self.bets if other.outcome.spot == spot), None)
+        if self.game.rules.is_limited(spot):
+            check_each(spot, bet.amount + (lying.amount if lying else 0), self.minimum, self.maximum)
+        return lying
+
+    def leave_up(self, bet: Bet) -> None:
+        """A winner that was paid and removed is wagered anew, for no fee, unless its player says no."""
+        assert bet.player
+        if bet.player.leaves_up(bet):
+            bet.player.cash -= bet.amount * CHIP
+            bet.player.wagered += bet.amount * CHIP
+            self.bets += (bet,)
+            self.total += bet.amount
 
     def remove(self, bet: Bet) -> None:
         index = self.bets.index(bet)

@@ -74,8 +74,8 @@ class RouletteSevenReds(RoulettePlayer):
         self.reds = 0
 
     def winners(self, outcomes: frozenset[Outcome]) -> None:
-        self.reds = self.reds + 1 if self._RED in outcomes else 0
+        self.reds = min(self.reds + 1, 7) if self._RED in outcomes else 0
 
     def place_bets(self) -> None:
-        if self.reds >= 7:
+        if self.reds == 7:
             super().place_bets()

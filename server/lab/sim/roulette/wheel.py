@@ -37,7 +37,7 @@ class BinBuilder:
 
     def build_bins(self, wheel: Wheel) -> None:
         for spot in wheel.rules.offers:
-            outcome = Outcome(spot.title, ODDS[spot.bet], spot)
+            outcome = Outcome(spot.title, ODDS[spot.bet], spot, wheel.rules.unit(None, spot))
             for index, pocket in enumerate(wheel.rules.results):
                 if wheel.rules.decide(None, spot, pocket).verdict is Verdict.WON:
                     wheel.add_outcome(index, outcome)

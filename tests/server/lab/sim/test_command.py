@@ -10,13 +10,14 @@ import sys
 import psutil
 import pytest
 
-from server.lab.sim.roster import ROSTERS
+from server.lab.sim.catalog import GAMES
 from server.lab.sim.summary import chance, spread
 from server.lab.sim.words import percent
 
 # A test run that was started in the background ignores Ctrl-C, and so would its children.
 HEED_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
 COMMAND = [sys.executable, "-c", f"{HEED_CTRL_C}; from server.lab.sim.cli import main; main()"]
+ROSTERS = {game: GAMES[game].players for game in ("roulette", "craps")}
 SMALL = "--samples 40 --rounds 40 --seed 1"
 
 
@@ -29,30 +30,31 @@ def test_the_default_sets_martingale_beside_flat_betting_over_2000_samples(flip_
     assert run["finals"] == run["players"][0]["finals"]
 
 
-def test_the_report_opens_with_a_sentence_that_matches_the_samples(flip_sim):
+def test_the_report_ends_with_a_sentence_that_matches_the_samples(flip_sim):
     flags = f"roulette {SMALL} --stake 20"
     finals = flip_sim(f"{flags} --json").json["finals"]
     ahead, broke = sum(final > 20 for final in finals) / 40, finals.count(0) / 40
 
     text = flip_sim(flags).out
 
-    assert " ".join(text.split()).startswith(
+    assert " ".join(text.split("\n\n")[-2].split()).startswith(
         f"martingale bets 1 on Black and doubles after each loss: you leave ahead {ahead:.0%} of the time, "
-        f"go broke {broke:.0%} of the time and lose {20 - sum(finals) / 40:.2f} on average. flat always bets"
+        f"go broke {broke:.0%} of the time and lose {20 - sum(finals) / 40:.2f} on average."
     )
+    assert text.split("\n\n")[-1].startswith("flat always bets")
     assert next(line for line in text.splitlines() if line.startswith("broke")).endswith(f"█ {broke:.0%}")
 
 
 @pytest.mark.parametrize("game", ROSTERS)
 def test_all_players_are_compared_within_80_columns(flip_sim, game):
-    text = flip_sim(f"{game} {SMALL} --player all").out
+    text = flip_sim(f"{game} {SMALL} --player all --details").out
 
     assert max(map(len, text.splitlines())) <= 80
     assert all(f"\n{name}: the stake in 5 sessions" in text for name in ROSTERS[game])
 
 
 def test_large_stakes_still_fit_80_columns(flip_sim):
-    text = flip_sim(f"craps {SMALL} --player three-point-molly --base-bet 100 --maximum 9000").out
+    text = flip_sim(f"craps {SMALL} --player three-point-molly --base-bet 100 --maximum 9000 --details").out
     assert max(map(len, text.splitlines())) <= 80
 
 
@@ -157,7 +159,7 @@ def test_a_plot_without_matplotlib_says_how_to_get_it(flip_sim, monkeypatch):
 )
 @pytest.mark.parametrize("game", ROSTERS)
 def test_odd_runs_end_with_a_report(flip_sim, game, flags):
-    ran = flip_sim(f"{game} --samples 4 --rounds 9 --seed 1 --player all {flags}")
+    ran = flip_sim(f"{game} --samples 4 --rounds 9 --seed 1 --player all --details {flags}")
     assert (ran.status, ran.err) == (0, "")
     assert "closing stakes" in ran.out
 

@@ -1,0 +1,87 @@
+"""Sessions that are counted in shooters, and what each shooter brought."""
+
+from collections import Counter
+from collections.abc import Hashable
+
+from server.games.casino.bets import Point
+from server.games.casino.money import CHIP
+from server.games.craps.rules import is_seven_out
+from server.lab.sim.game_kind import Findings
+from server.lab.sim.model.player import Player
+from server.lab.sim.model.stops import leave, worth
+
+_MOST_LISTED = 20
+
+
+class Shooters:
+    """A reason to leave: so many seven-outs."""
+
+    def __init__(self, shooters: int) -> None:
+        self.shooters = shooters
+        self.done = 0
+        self.point: Point = None
+
+    def __call__(self, player: Player, is_start: bool) -> None:
+        if is_start:
+            self.done = 0
+        elif self.point and not player.table.game.current_point():
+            self.done += self._is_seven_out(player)
+        self.point = player.table.game.current_point()
+        if self.done == self.shooters:
+            leave(player, "shooters")
+
+    def _is_seven_out(self, player: Player) -> bool:
+        throw = player.table.game.event_factory.current
+        return throw is not None and is_seven_out(self.point, throw.result)
+
+
+class ShooterTally:
+    """Tallies each shooter's turn. One that the session cuts short counts as far as it went."""
+
+    def __init__(self, shooters: Shooters) -> None:
+        self._shooters = shooters
+        self._done = self._throws = self._worth = self._wagered = 0
+
+    def __call__(self, player: Player, is_start: bool) -> None:
+        if not is_start:
+            self._throws += 1
+            if self._shooters.done == self._done and player.playing():
+                return
+            gain = worth(player) - self._worth
+            figures = {"turns": 1, "throws": self._throws, "ahead": gain > 0, "gain": gain}
+            figures["wagered"] = player.wagered - self._wagered
+            for row in (0, self._done + 1) if self._done < _MOST_LISTED else (0,):
+                player.session_tally.update({("shooter", row, name): n for name, n in figures.items()})
+        self._done, self._throws = self._shooters.done, 0
+        self._worth, self._wagered = worth(player), player.wagered
+
+
+def findings(tally: Counter[Hashable]) -> list[Findings]:
+    """A row for any shooter, and then one for the first, the second and so on."""
+    rows: list[dict[str, str | float]] = [
+        {
+            "shooter": row or "any",
+            "turns": turns,
+            "throws": tally["shooter", row, "throws"] / turns,
+            "wagered": tally["shooter", row, "wagered"] / turns / CHIP,
+            "loss": -tally["shooter", row, "gain"] / turns / CHIP,
+            "ahead": tally["shooter", row, "ahead"] / turns,
+        }
+        for row in range(_MOST_LISTED + 1)
+        if (turns := tally["shooter", row, "turns"])
+    ]
+    if not rows:
+        return []
+    columns = {
+        "shooter": ("Shooter", ""),
+        "turns": ("Turns", ","),
+        "throws": ("Throws", ".2f"),
+        "wagered": ("Wagered", ",.2f"),
+        "loss": ("Lost", ",.2f"),
+        "ahead": ("Ends ahead", ".1%"),
+    }
+    sentence = (
+        "Each shooter makes {throws:.1f} throws, on which you wager {wagered:,.2f} and lose {loss:,.2f}; "
+        "{ahead:.0%} of them leave you better off."
+    )
+    return [Findings("by_shooter", sentence.format(**rows[0]), columns, rows)]

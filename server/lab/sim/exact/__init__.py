@@ -1,0 +1,6 @@
+"""True chances in place of samples, found by playing the real classes from every state that they reach."""
+
+from server.lab.sim.exact.chances import Chances, solve
+from server.lab.sim.exact.markov import Unsolvable
+
+__all__ = ["Chances", "Unsolvable", "solve"]

@@ -1,0 +1,75 @@
+"""The true chances of one player's session."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Hashable
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
+
+from protocol.errors import CommandError
+from server.games.casino.money import Money
+from server.lab.sim import own_systems, roster
+from server.lab.sim.exact import markov
+from server.lab.sim.exact.chain import Chain, Looked, Over, Plenty
+from server.lab.sim.exact.markov import Shares, Unsolvable
+from server.lab.sim.plan import Plan
+
+
+@dataclass
+class Chances:
+    """The chance of each closing stake and of each ending, and what a session is expected to add up to."""
+
+    closings: dict[Money, float] = field(default_factory=lambda: defaultdict(float))
+    endings: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    tally: dict[Hashable, float] = field(default_factory=lambda: defaultdict(float))
+    rounds: float = 0
+    wagered: float = 0
+    bets_wanted: float = 0
+
+
+def solve(plan: Plan, name: str) -> Chances:
+    """Raises Unsolvable, or CommandError for a fault of the player's."""
+    watched: frozenset[str] = frozenset()
+    while True:
+        try:
+            with redirect_stdout(sys.stderr):
+                return _solve(plan, name, watched)
+        except Looked as looked:
+            watched |= {looked.at}
+        except Unsolvable:
+            raise
+        except (Exception, SystemExit) as error:
+            raise CommandError(f"{name}: {own_systems.explain(error)}") from None
+
+
+def _solve(plan: Plan, name: str, watched: frozenset[str]) -> Chances:
+    player = roster.enter(plan, name, plan.house.open().table).player
+    chain = Chain(player, watched)
+    counts_rounds = plan.rounds == 0 or "rounds_to_go" in watched
+    player.sit_down(plan.stake, plan.most_rounds if counts_rounds else Plenty())  # type: ignore[arg-type]
+    start: Shares = {chain.here(): 1.0}
+    chances = Chances()
+    if plan.rounds:
+        visits, after = markov.run_for(plan.rounds, start, chain.steps)
+        _add(chances, chain, visits)
+        overtime: dict[int, float] = defaultdict(float)
+        for state, share in after.items():
+            overtime[chain.out_of_rounds(state)] += share
+        start = overtime
+    _add(chances, chain, markov.run_out(start, chain.steps))
+    chain.check()
+    return chances
+
+
+def _add(chances: Chances, chain: Chain, visits: Shares) -> None:
+    for number, times in visits.items():
+        if isinstance(state := chain.states[number], Over):
+            chances.closings[state.cash] += times
+            chances.endings[state.ending] += times
+            continue
+        played = chain.rounds[number]
+        chances.rounds += times
+        chances.wagered += times * played.wagered
+        chances.bets_wanted += times * played.bets_wanted
+        for key, often in (played.tally or {}).items():
+            chances.tally[key] += times * often

@@ -1,0 +1,94 @@
+"""How often a Markov chain is in each state. States are numbers, and one that has no steps is an end."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from heapq import heapify, heappop, heappush
+from typing import TypeAlias
+
+Shares: TypeAlias = Mapping[int, float]
+Steps: TypeAlias = Callable[[int], Shares]  # from a state, the chance of each next one
+
+_MOST_STEPS = 60_000_000
+_MOST_SUBSTITUTIONS = 20_000_000
+
+
+class Unsolvable(Exception):
+    """There is no exact answer to be had. The message says why, as in "it draws at random"."""
+
+
+def run_for(rounds: int, start: Shares, steps: Steps) -> tuple[Shares, Shares]:
+    """The expected visits to each state in so many rounds, and the chance of each state after them."""
+    visits: defaultdict[int, float] = defaultdict(float)
+    now, work = start, 0
+    for left in range(rounds, 0, -1):
+        after: defaultdict[int, float] = defaultdict(float)
+        for state, share in now.items():
+            visits[state] += share
+            for target, chance in steps(state).items():
+                after[target] += share * chance
+        work += 3 * len(now)
+        if work + 3 * len(now) * left > _MOST_STEPS:
+            raise Unsolvable("it has too many states for so many rounds")
+        if not (now := after):
+            break
+    return visits, now
+
+
+def run_out(start: Shares, steps: Steps) -> Shares:
+    """The expected visits to each state, however long the chain runs."""
+    onward = _explore(start, steps)
+    sources: dict[int, dict[int, float]] = {state: {} for state in onward}
+    for state, targets in onward.items():
+        for target, chance in targets.items():
+            sources[target][state] = chance
+    arriving = defaultdict(float, start)
+    ends = [state for state, targets in onward.items() if not targets]
+    visits: dict[int, float] = {}
+    for state, leaves in reversed(_eliminate(onward, sources, arriving)):
+        visits[state] = (arriving[state] + sum(visits[one] * p for one, p in sources[state].items())) / leaves
+    return visits | {state: arriving[state] for state in ends}
+
+
+def _explore(start: Shares, steps: Steps) -> dict[int, dict[int, float]]:
+    onward: dict[int, dict[int, float]] = {}
+    waiting = list(start)
+    for state in waiting:
+        if state not in onward:
+            onward[state] = dict(steps(state))
+            waiting += onward[state]
+    return onward
+
+
+def _eliminate(
+    onward: dict[int, dict[int, float]], sources: dict[int, dict[int, float]], arriving: dict[int, float]
+) -> list[tuple[int, float]]:
+    """Cut out each state that has steps, by joining its sources to its targets: the cheapest first.
+
+    Returns them in that order, each with its chance of leaving for another. Nothing is ever subtracted,
+    so even a tiny chance keeps its digits.
+    """
+    queue = [(len(sources[state]) * len(targets), state) for state, targets in onward.items() if targets]
+    heapify(queue)
+    order, work = [], 0
+    while queue:
+        promised, state = heappop(queue)
+        targets, froms = onward[state], sources[state]
+        if (cost := len(froms) * len(targets)) > promised:
+            heappush(queue, (cost, state))
+            continue
+        if (work := work + cost) > _MOST_SUBSTITUTIONS:
+            raise Unsolvable("its states are too many, and too entangled")
+        targets.pop(state, None)
+        froms.pop(state, None)
+        if not (leaves := sum(targets.values())):
+            raise Unsolvable("a session can go on for ever")
+        for source in froms:
+            del onward[source][state]
+        for target, chance in targets.items():
+            share, into = chance / leaves, sources[target]
+            del into[state]
+            arriving[target] += arriving[state] * share
+            for source, reaches in froms.items():
+                into[source] = onward[source][target] = into.get(source, 0) + reaches * share
+        order.append((state, leaves))
+    return order

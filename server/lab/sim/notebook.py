@@ -1,0 +1,126 @@
+"""flip-sim as a Python function."""
+
+import io
+import json
+import warnings
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from protocol.errors import CommandError
+from server.command_line import Parser
+from server.lab.sim import arguments, export
+from server.lab.sim.answer import Answer, answer
+from server.lab.sim.report import report
+from server.lab.sim.summary import Summary
+from server.lab.sim.terminal import Terminal
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_ONLY_FOR_THE_COMMAND = {
+    "json": "call as_dict() on the result",
+    "csv": "load the result's sessions",
+    "plot": "call savefig() on the result's figure",
+    "script": "it is for the command alone",
+    "help": "it is for the command alone",
+    "version": "it is for the command alone",
+}
+
+
+class Simulation:
+    """What `simulate` found. It prints as the command's report."""
+
+    def __init__(self, found: Answer, in_detail: bool) -> None:
+        self._answer = found
+        self._in_detail = in_detail
+
+    def __repr__(self) -> str:
+        return report(self._answer, Terminal(), self._in_detail)
+
+    @cached_property
+    def summary(self) -> list[dict[str, Any]]:
+        """A row of figures for each player, and each value of a sweep."""
+        swept = self._answer.swept
+        return [
+            ({swept: run.value} if swept else {}) | _figures(summary)
+            for run in self._answer.runs
+            for summary in run.summaries
+        ]
+
+    @cached_property
+    def sessions(self) -> list[dict[str, Any]]:
+        """The rows that --csv writes: one a session, or in an exact answer one a closing stake."""
+        columns = export.columns(self._answer)
+        return [dict(zip(columns, row, strict=True)) for row in export.rows(self._answer)]
+
+    @cached_property
+    def figure(self) -> "Figure":
+        """What --plot draws. It needs matplotlib."""
+        from server.lab.sim import plot
+
+        return plot.draw(self._answer)
+
+    def as_dict(self) -> dict[str, Any]:
+        """What --json prints."""
+        export.write_json(self._answer, text := io.StringIO())
+        return dict(json.loads(text.getvalue()))
+
+
+def simulate(game: str, player: str | type | Iterable[str | type] = (), **flags: object) -> Simulation:
+    """Run flip-sim. Each keyword is one of its flags, as in `base_bet=5` or `sweep={"stake": [100, 200]}`.
+
+    A player is a name or a class. Raises ValueError.
+    """
+    players = [player] if isinstance(player, str | type) else list(player)
+    classes: dict[str, type] = {}
+    argv = [game]
+    for each in players:
+        if isinstance(each, type):
+            name = each.__name__ + "'" * sum(known.__name__ == each.__name__ for known in classes.values())
+            classes[name] = each
+        argv.append(f"--player={name if isinstance(each, type) else each}")
+    for name, value in ({"jobs": 1} | flags).items():
+        argv += _as_flag(name, value)
+    args = arguments.parse(argv, _RaisingParser)
+    try:
+        found = answer(arguments.question(args, classes), args.jobs)
+    except CommandError as error:
+        raise ValueError(str(error)) from None
+    for remark in filter(None, [*(why for run in found.runs for why in run.unsolved), found.interruption]):
+        warnings.warn(remark, stacklevel=2)
+    return Simulation(found, args.details)
+
+
+class _RaisingParser(Parser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(message)
+
+
+def _as_flag(name: str, value: object) -> list[str]:
+    if name in _ONLY_FOR_THE_COMMAND:
+        raise ValueError(f"simulate() takes no {name}: {_ONLY_FOR_THE_COMMAND[name]}.")
+    flag = "--" + name.replace("_", "-")
+    if isinstance(value, dict):
+        return [f"{flag}={key}={','.join(map(str, values))}" for key, values in value.items()]
+    if value is None or isinstance(value, bool):
+        return [flag] if value else []
+    return [f"{flag}={value}"]
+
+
+def _figures(summary: Summary) -> dict[str, Any]:
+    return {
+        "player": summary.label,
+        **({"reach_goal": summary.goal.value} if summary.goal else {}),
+        "ahead": summary.ahead.value,
+        "ruin": summary.ruin.value,
+        "loss": summary.loss.value,
+        "wagered": summary.wagered,
+        "loss_per_wagered": summary.loss_per_wagered and summary.loss_per_wagered.value,
+        "final": summary.final.mean.value,
+        "duration": summary.duration.mean.value,
+        "cut": sum(summary.cuts.values()),
+    }
