@@ -10,6 +10,7 @@ const { values: options } = parseArgs({
     seconds: { type: "string", default: "3" },
     only: { type: "string", default: "" },
     flip: { type: "string" },
+    release: { type: "string" },
   },
 });
 
@@ -19,6 +20,7 @@ const floor = (flags) => `floor ${PYTHON} server_floor.py ${flags}`.trim();
 // name: "CLIENT SERVER_COMMAND..."
 const SYSTEMS = {
   ...(options.flip && { Flip: `flip ${PYTHON} server_flip.py ${options.flip}` }),
+  ...(options.release && { "Flip, released": `flip ${PYTHON} server_flip.py ${options.release}` }),
   "boardgame.io": "boardgameio node server_boardgameio.js",
   "Colyseus, 50 ms patches": "colyseus node server_colyseus.js",
   "Colyseus, patch per move": "colyseus node server_colyseus.js --immediate",

@@ -1,23 +1,11 @@
 """What each request does: one function, which answers or raises Refusal."""
 
 from collections.abc import Awaitable, Callable
-from functools import partial
 from typing import Any
 
-from protocol import requests
-from protocol.errors import Code, Refusal
-from protocol.replies import Left
-from protocol.room_codes import new_code, normal_code
-from server.hub import bots, limits, lookups
 from server.hub.client import Client
 from server.hub.handlers import identity, play, queries, rooms
 from server.hub.hub import Hub
-from server.hub.live_room import LATEST, Decide, LiveRoom, no_change
-from server.rooms import decisions, match
-from server.rooms.change import Change
-from server.rooms.room import AnyRoom, Seat
-from server.rooms.timing import Moment
-from server.store import log, players
 
 HANDLERS: dict[str, Callable[[Hub, Client, Any], Awaitable[None]]] = {
     "hello": identity.hello,
