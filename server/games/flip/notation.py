@@ -6,6 +6,8 @@ from server.games.flip.dice import Dice, Die, Player
 from server.games.flip.rules import is_change_due
 from server.games.flip.table import Flip, Move, Play, Table, Take
 
+_LONGEST_QUOTE = 40
+
 
 class NotationError(ValueError):
     """Text that is not a position or a move, or a position that no game reaches."""
@@ -22,7 +24,9 @@ def write_position(table: Table) -> str:
 
 def read_dice(text: str) -> Dice:
     if not re.fullmatch(r"-|([1-6]\*?)+", text):
-        raise NotationError(f"{text!r} is not dice: write faces 1 to 6, * after a locked die, or - for none")
+        raise NotationError(
+            f"{_quoted(text)} is not dice: write faces 1 to 6, * after a locked die, or - for none"
+        )
     return Dice().add(*(Die(int(face), bool(lock)) for face, lock in re.findall(r"(\d)(\*?)", text)))
 
 
@@ -42,7 +46,7 @@ def read_position(text: str) -> Table:
 
 def _read_played(text: str, middle: Dice) -> int:
     if not re.fullmatch("[1-6]", text):
-        raise NotationError(f"the fourth field is the one die just played, 1 to 6, not {text!r}")
+        raise NotationError(f"the fourth field is the one die just played, 1 to 6, not {_quoted(text)}")
     played = int(text)
     if Die(played) not in middle:
         raise NotationError(f"the {played} just played must be in the middle")
@@ -59,4 +63,8 @@ def read_move(text: str) -> Move:
         return Play(int(found[1]), True if found[2] else None)
     if re.fullmatch(r"take( none|( [1-6])+)", words):
         return Take(tuple(map(int, re.findall(r"\d", words))))
-    raise NotationError(f"{words!r} is not a move such as flip 6, play 3*, take 1 2 or take none")
+    raise NotationError(f"{_quoted(words)} is not a move such as flip 6, play 3*, take 1 2 or take none")
+
+
+def _quoted(text: str) -> str:
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")

@@ -33,20 +33,21 @@ _START = _phrase(_HEADING.pattern + r'(?= A is ["“”„])')
 _NAMES = [_phrase(seat + r' is ["“”„]((?:[^"“”„\\]|\\.){0,999})["“”„]') for seat in SEATS]
 _TARGET = _phrase(r"first to ([1-9][0-9]{0,8})\b")
 _GAME = _phrase(r"game ([0-9]{1,9}) ?: ?([AB]) starts from (\S+)")
-_MOVE = _phrase(r"([AB]) ((?:flip|play|take)\b(?: (?:none\b|[0-9]+\*?))*)")
+_MOVE = _phrase(r"([AB]) ((?:flip|play|take)\b(?: (?:none\b|[0-9]+\*?)){0,99})")
 _SCORE = _phrase(r"([AB]) scores ([0-9]{1,9}) ?\( ?A ([0-9]{1,9}) ?, ?B ([0-9]{1,9}) ?\)")
 _RESULT = _phrase(r"result ?:")
 _ENDING = _phrase(r"(?:([AB]) wins by (points|resignation|time|absence)|(abandoned)|under way)\b")
-_LONGEST_CAUSE = 300  # a cause quotes the text, which may be of any length
+_LONGEST_POSITION = 99  # characters; the cost of every move grows with the dice
 _GAP = re.compile(r"[\s,;.\u200b\ufeff]*")
-_MAIL_QUOTING = re.compile(r"^(?:[^\S\n]|[>|])+", re.MULTILINE)
+_MAIL_QUOTING = re.compile(r"^(?:[^\S\n]|[>|])++", re.MULTILINE)
+_RETURNS_AND_FEED = re.compile(r"(?<!\r)\r++\n")  # tried once for a run of returns, however long
 
 
 class _Reader:
     """Reads phrase by phrase, wherever the lines happen to break, and knows which line it is on."""
 
     def __init__(self, text: str) -> None:
-        self.text = _MAIL_QUOTING.sub("", re.sub(r"\r*\n|\r", "\n", text))
+        self.text = _MAIL_QUOTING.sub("", _RETURNS_AND_FEED.sub("\n", text).replace("\r", "\n"))
         self._start = self._end = 0
 
     def seek(self, phrase: re.Pattern[str]) -> re.Match[str] | None:
@@ -66,7 +67,7 @@ class _Reader:
 
     def error(self, cause: str) -> TranscriptError:
         """An error in the phrase last read."""
-        return TranscriptError(self.text.count("\n", 0, self._start) + 1, cause[:_LONGEST_CAUSE])
+        return TranscriptError(self.text.count("\n", 0, self._start) + 1, cause)
 
     def _next(self) -> int:
         gap = _GAP.match(self.text, self._end)
@@ -145,6 +146,8 @@ def _read_games(reader: _Reader, target: int) -> tuple[tuple[GameRecord, ...], S
 
 
 def _read_opening(reader: _Reader, first: int, position: str) -> Table:
+    if len(position) > _LONGEST_POSITION:
+        raise reader.error(f"a position of {len(position):,} characters is too long for any game")
     try:
         table = read_position(re.sub("[‐‑–—−]", "-", position).rstrip(".,;"))
     except NotationError as error:

@@ -242,3 +242,24 @@ def test_the_steps_of_a_match_carry_the_running_score():
         (2, None, None, "15/26/-", 0, 3),
     ]
     assert seen[-1][-2:] == (3, 3)
+
+
+def test_a_long_run_of_carriage_returns_is_read_and_counted():
+    """Were the time to grow with the square of the run, this would outlast the suite's limit."""
+    assert read_transcript("\r" * 1_000_000 + SHORT) == read_transcript(SHORT)
+    with pytest.raises(TranscriptError, match="line 1000008: "):
+        read_transcript("\r" * 1_000_000 + SHORT.replace("\n", "\r\r\n").replace("scores 3", "scores 4"))
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ("12/36/-", "too long for any game"),
+        ("B play 3", "is not a move such as flip 6"),
+    ],
+)
+def test_an_error_quotes_little_of_a_huge_text_and_still_gives_the_cause(written, cause):
+    with pytest.raises(TranscriptError, match=cause) as caught:
+        read_transcript(SHORT.replace(written, written + "3" * 100_000))
+
+    assert len(str(caught.value)) < 150
