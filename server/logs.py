@@ -50,10 +50,11 @@ class _Handoff(logging.Handler):
 
 
 def _write(lines: queue.Queue[str | None]) -> None:
-    # Straight to the descriptor: a thread stuck inside sys.stderr would hold its lock at exit.
+    # Unbuffered, as a thread stuck inside sys.stderr would hold its lock at exit. Yet not by os.write,
+    # which a Windows console reads in its code page: open() gives the console a writer that takes UTF-8.
     while line := lines.get():
-        with suppress(OSError):
-            os.write(sys.stderr.fileno(), f"{line}\n".encode(sys.stderr.encoding, "replace"))
+        with suppress(OSError), open(sys.stderr.fileno(), "wb", buffering=0, closefd=False) as stderr:
+            stderr.write(f"{line}\n".encode(sys.stderr.encoding, "replace"))
 
 
 @contextmanager

@@ -9,7 +9,10 @@ from protocol.replies import Address
 from server.settings import Settings
 
 IpAddress = IPv4Address | IPv6Address
-_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "lxd", "podman", "cni")
+_VIRTUAL_ADAPTERS = (
+    *("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "lxd", "podman", "cni"),
+    *("hyper-v virtual", "virtualbox", "vmware virtual"),  # Windows gives descriptions in place of names
+)
 
 
 def parse_ip(text: str) -> IpAddress | None:

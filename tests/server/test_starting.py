@@ -190,6 +190,25 @@ def invited(hosts, **settings):
     return [(it.url, it.same_network_only) for it in addresses.invitations(Settings(**settings), 9, hosts)]
 
 
+@pytest.mark.parametrize(
+    "virtual",
+    [
+        "Hyper-V Virtual Ethernet Adapter #2",
+        "VirtualBox Host-Only Ethernet Adapter",
+        "VMware Virtual Ethernet Adapter for VMnet8",
+    ],
+)
+@pytest.mark.parametrize("real", ["Intel(R) Wi-Fi 6 AX201 160MHz", "Microsoft Hyper-V Network Adapter"])
+def test_a_virtual_adapter_on_windows_does_not_lead_the_invitation(monkeypatch, virtual, real):
+    found = [
+        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)])
+        for name, ip in [(virtual, "192.168.56.1"), (real, "192.168.1.7")]
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+
+    assert invited(["0.0.0.0"]) == [("http://192.168.1.7:9/", True), ("http://192.168.56.1:9/", True)]
+
+
 @pytest.mark.usefixtures("interfaces")
 def test_invitations_come_from_the_interfaces_best_first_and_never_offer_loopback():
     assert invited(["0.0.0.0", "::"]) == [
