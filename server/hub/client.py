@@ -8,7 +8,7 @@ from protocol.codec import encode
 from protocol.errors import Refusal
 from protocol.replies import Address, Error
 from server.hub.inbox import Inbox
-from server.hub.outbox import Outbox, Socket
+from server.hub.outbox import Outbox
 
 # WebSocket close codes.
 NORMAL, GOING_AWAY, POLICY_VIOLATION, TRY_AGAIN_LATER = 1000, 1001, 1008, 1013
@@ -17,9 +17,9 @@ NORMAL, GOING_AWAY, POLICY_VIOLATION, TRY_AGAIN_LATER = 1000, 1001, 1008, 1013
 class Client:
     task: asyncio.Task[None]  # answers its requests, and ends after the last
 
-    def __init__(self, socket: Socket, address: str, invitations: list[Address]) -> None:
+    def __init__(self, outbox: Outbox, address: str, invitations: list[Address]) -> None:
         self.inbox = Inbox()
-        self.outbox = Outbox(socket)
+        self.outbox = outbox
         self.address = address
         self.invitations = invitations
         self.player = ""  # until hello succeeds

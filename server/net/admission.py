@@ -13,7 +13,7 @@ from protocol.replies import Address
 from server.hub.client import Client
 from server.hub.dispatch import serve
 from server.hub.hub import Hub
-from server.hub.outbox import Socket
+from server.hub.outbox import Outbox, Socket, Writes
 from server.logs import warn_now_and_then
 from server.net import callers, http
 from server.net.addresses import is_loopback
@@ -45,6 +45,7 @@ class Admission:
         self.settings = settings = hub.settings
         self._hub = hub
         self._invitations = invitations
+        self._writes = Writes(hub.tasks.loop)
         limit = settings.max_per_address if settings.throttle else inf
         self._sockets = _Tally(2 * limit + _SPARE_SOCKETS)
         self._handshakes = _Tally(2 * limit + _SPARE_SOCKETS)
@@ -108,7 +109,7 @@ class Admission:
             warn_now_and_then("refused a connection from %s, which has reached --max-per-address", address)
             return http.text(HTTPStatus.TOO_MANY_REQUESTS, "Too many connections from your address."), None
         self.upgraded[transport] = address
-        client = Client(socket, address, self._invitations_for(peer, host))
+        client = Client(Outbox(socket, self._writes), address, self._invitations_for(peer, host))
         serve(self._hub, client)
         return response, client
 

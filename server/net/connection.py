@@ -123,7 +123,7 @@ class Connection(asyncio.Protocol):
             self._client.outbox.resume()
 
     def write(self, message: bytes) -> None:
-        if not self._transport.is_closing():
+        if not (self._closing or self._transport.is_closing()):
             self._transport.write(write_frame(TEXT, message))
 
     def _send(self, opcode: int, payload: bytes) -> None:

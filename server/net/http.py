@@ -52,7 +52,9 @@ def write_response(response: Response) -> bytes:
 def upgrade(request: Request) -> Response:
     """101 if it is a good WebSocket handshake, and otherwise why not."""
     response = _HANDSHAKES.accept(request)
-    _HANDSHAKES.handshake_exc = None  # its traceback would keep the caller's connection in memory
+    if error := _HANDSHAKES.handshake_exc:
+        # These lead to the caller's connection, and would keep it in memory until a full collection.
+        error.__traceback__ = error.__cause__ = error.__context__ = None
     return response
 
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from protocol.errors import Code, Refusal
 from protocol.games import Move
-from server.games.base import MatchGame
+from server.games.catalog import MATCH_GAMES
 from server.games.errors import IllegalMove
 from server.rooms import drop_in, events, match, timing
 from server.rooms.change import Change
@@ -26,7 +26,7 @@ class _Format(Protocol):
 
 
 def _format(room: AnyRoom) -> _Format:
-    return match if isinstance(room.game, MatchGame) else drop_in
+    return match if room.kind in MATCH_GAMES else drop_in
 
 
 def open_room(code: str, moment: Moment, opened: events.Opened, host: Seat) -> Change:

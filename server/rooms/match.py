@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from math import ceil
 
 from protocol.errors import Code, Refusal
-from server.games.base import MatchGame
+from server.games.catalog import MATCH_GAMES
 from server.rooms import events, timing
 from server.rooms.change import Change
 from server.rooms.room import AnyRoom, Room, Seat
@@ -54,7 +54,7 @@ def add_bot(room: AnyRoom, moment: Moment, player: str, level: str) -> Change:
 
 def resign(room: AnyRoom, moment: Moment, player: str) -> Change:
     own = room.own_seat(player)
-    if room.status != "playing" or not isinstance(room.game, MatchGame):
+    if room.status != "playing" or room.kind not in MATCH_GAMES:
         raise Refusal(Code.WRONG_PHASE, "Only a match in play can be resigned. You can leave the room.")
     return depart(room, moment, [own], "resignation")
 

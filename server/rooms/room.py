@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from protocol.errors import Code, Refusal
 from protocol.state import Status
-from server.games.base import Event, Game, MatchGame, Outcome, RoomSettings, State
-from server.games.catalog import GAMES
+from server.games.base import Event, Game, Outcome, RoomSettings, State
+from server.games.catalog import GAMES, MATCH_GAMES
 from server.rooms import events
 from server.rooms.events import Entry
 
@@ -55,12 +55,12 @@ class Room(Struct, Generic[State], frozen=True, gc=False):
 
     def owing(self) -> tuple[int, ...]:
         """The seats for whose decision a match waits."""
-        game, state = self.game, self.state
-        return game.owing(state) if state is not None and isinstance(game, MatchGame) else ()
+        game, state = MATCH_GAMES.get(self.kind), self.state
+        return game.owing(state) if game and state is not None else ()
 
     def outcome(self) -> Outcome | None:
-        game, state = self.game, self.state
-        return game.outcome(state) if state is not None and isinstance(game, MatchGame) else None
+        game, state = MATCH_GAMES.get(self.kind), self.state
+        return game.outcome(state) if game and state is not None else None
 
     def own_seat(self, player: str) -> int:
         """Raises Refusal."""

@@ -6,7 +6,7 @@ from random import Random
 
 from msgspec import Struct
 
-from server.games.base import MatchGame
+from server.games.catalog import MATCH_GAMES
 from server.rooms.room import AnyRoom
 
 
@@ -28,7 +28,7 @@ class Moment(Struct, gc=False):
 
 def running_clock(room: AnyRoom) -> int | None:
     """A bot's clock never runs: it would measure how busy the server is."""
-    seat = room.game.on_clock(room.state) if room.clocks and isinstance(room.game, MatchGame) else None
+    seat = MATCH_GAMES[room.kind].on_clock(room.state) if room.clocks else None
     sitter = None if seat is None else room.seats[seat]
     return seat if sitter and not sitter.bot else None
 

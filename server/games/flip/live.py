@@ -16,6 +16,7 @@ from server.games.flip.match import (
     EVENTS,
     Flipped,
     GameWon,
+    LastMove,
     Match,
     MatchEnded,
     Played,
@@ -28,6 +29,26 @@ from server.games.flip.table import Flip, Move, Play, Table, Take
 from server.games.flip.transcript import GameRecord, Transcript, write_transcript
 
 _READY_ONLY = ({"kind": "ready"},)
+
+
+class FlipView(msgspec.Struct, tag="flip", tag_field="kind", gc=False):
+    """What `protocol.flip.FlipGame` reads."""
+
+    phase: str
+    number: int
+    target: int
+    scores: tuple[int, int]
+    to_act: int | None
+    hands: tuple[msgspec.Raw, msgspec.Raw]
+    middle: tuple[int, ...]
+    played: int | None
+    winner: int | None
+    legal: Sequence[object]
+    change: Sequence[msgspec.Raw]
+    last: LastMove | None
+    points: int | None
+    ready: tuple[bool, bool]
+    reason: str | None
 
 
 class LiveFlip(MatchGame[Match]):
@@ -88,7 +109,7 @@ class LiveFlip(MatchGame[Match]):
     def transcript(self, names: tuple[str, str], options: Options, events: Iterable[Event]) -> str:
         return write_transcript(transcribe(names, options, events))
 
-    def view(self, state: Match) -> object:
+    def view(self, state: Match) -> FlipView:
         table = state.table
         north, south = table.players
         legal: Sequence[object]
@@ -96,24 +117,23 @@ class LiveFlip(MatchGame[Match]):
             phase, legal = "turn" if table.played is None else "change", rules.legal_moves(table)
         else:
             phase, legal = state.stage, _READY_ONLY if state.stage == "game_over" else ()
-        return {
-            "kind": "flip",
-            "phase": phase,
-            "number": state.number,
-            "target": state.target,
-            "scores": (north.score, south.score),
-            "to_act": table.to_act if under_way else None,
-            "hands": (_encoded(north.dice), _encoded(south.dice)),
-            "middle": table.middle.faces(),
-            "played": table.played if under_way else None,
-            "winner": state.winner,
-            "legal": legal,
-            "change": _change(table) if under_way else (),
-            "last": state.last,
-            "points": state.points,
-            "ready": state.ready,
-            "reason": state.reason,
-        }
+        return FlipView(
+            phase,
+            state.number,
+            state.target,
+            (north.score, south.score),
+            table.to_act if under_way else None,
+            (_encoded(north.dice), _encoded(south.dice)),
+            table.middle.faces(),
+            table.played if under_way else None,
+            state.winner,
+            legal,
+            _change(table) if under_way else (),
+            state.last,
+            state.points,
+            state.ready,
+            state.reason,
+        )
 
 
 @lru_cache(4096)
@@ -122,20 +142,22 @@ def _encoded(hand: Dice) -> msgspec.Raw:
 
 
 def _change(table: Table) -> list[msgspec.Raw]:
-    offers = _offers(table.middle)
-    return [
-        offers[face] for face in ([table.played] if table.played else dict.fromkeys(table.other.dice.faces()))
-    ]
+    faces = (table.played,) if table.played else dict.fromkeys(table.players[1 - table.to_act].dice.faces())
+    return [*map(_change_for(table.middle.codes).__getitem__, faces)]
 
 
 @lru_cache(4096)
-def _offers(middle: Dice) -> dict[int, msgspec.Raw]:
-    offers = {}
-    for face in range(1, 7):
-        most = max((take.faces for take in rules.takes_for(middle, face)), key=lambda it: (sum(it), len(it)))
-        takeable = [die for die in middle.faces() if die < face]
-        offers[face] = msgspec.Raw(msgspec.json.encode({"face": face, "takeable": takeable, "most": most}))
-    return offers
+def _change_for(middle_codes: bytes) -> dict[int, msgspec.Raw]:
+    """By the face played. Equal offers are one object, as there are few of them and many middles."""
+    middle = Dice(middle_codes)
+    return {face: _offer(face, tuple(die for die in middle.faces() if die < face)) for face in range(1, 7)}
+
+
+@lru_cache(4096)
+def _offer(face: int, takeable: tuple[int, ...]) -> msgspec.Raw:
+    takes = (take.faces for take in rules.takes_for(Dice.showing(takeable), face))
+    most = max(takes, key=lambda faces: (sum(faces), len(faces)))
+    return msgspec.Raw(msgspec.json.encode({"face": face, "takeable": takeable, "most": most}))
 
 
 def _from_wire(move: WireMove, table: Table) -> Move:
