@@ -143,8 +143,8 @@ def _columns(answer: Answer, terminal: Terminal) -> dict[str, Callable[[Summary]
             columns["Stop-win"] = lambda one: percent(one.endings.get("stop_win", 0))
     if any(summary.cuts for summary in summaries):
         columns["Bets cut"] = _most_cut
-    columns["Of 100 bet"] = lambda one: (
-        f"{100 * one.loss_per_wagered.value:.2f}" if one.loss_per_wagered else "no bets"
+    columns["Loss/bet"] = lambda one: (
+        f"{round(one.loss_per_wagered.value, 9) + 0.0:.2%}" if one.loss_per_wagered else "no bets"
     )
     return columns
 

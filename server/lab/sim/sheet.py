@@ -65,12 +65,14 @@ def refuse(line: int, problem: str) -> NoReturn:
 
 def read_sheet(lines: Iterable[tuple[int, str]]) -> Sheet:
     """Raises CommandError."""
-    rows = _split([(number, text) for number, text in lines if not text.lower().startswith("sep=")])
+    rows = _split([(number, text) for number, text in lines if not text.lower().startswith(("sep=", "```"))])
     shapes = Counter(filter(None, map(_shape, rows)))
     if not shapes:
         raise CommandError("The file has no results in it.")
     usual = shapes.most_common(1)[0][0]
     start = next(index for index, row in enumerate(rows) if _shape(row) == usual or _is_all_values(row))
+    while start and _shape(rows[start - 1]) and len(rows[start - 1].cells) == len(rows[start].cells):
+        start -= 1  # a damaged row, and no header
     header = rows[start - 1].cells if start else []
     rows = [row for row in rows[start:] if row.cells != header]
     width = max(len(row.cells) for row in rows)
@@ -78,7 +80,10 @@ def read_sheet(lines: Iterable[tuple[int, str]]) -> Sheet:
     if not names and (len(rows) == 1 or width > 12):
         return Sheet([], rows)
     columns = [index for index in range(width) if _has_values(rows, index)]
-    return _without_counter(Sheet(names, rows).only(columns))
+    sheet = _without_counter(Sheet(names, rows).only(columns))
+    if len(sheet.rows[0].cells) == 1 and len(rows) > 6 and _counts(sheet, 0) == 1:
+        raise CommandError("The only numbers in the file count its rows. It has no column of results.")
+    return sheet
 
 
 def _split(lines: list[tuple[int, str]]) -> list[Row]:
@@ -144,8 +149,8 @@ def _without_counter(sheet: Sheet) -> Sheet:
 
 def _counts(sheet: Sheet, index: int) -> int:
     """1 if the column counts up, -1 if it counts down, and 0 if it may hold results."""
-    cells = [row.cells[index] for row in sheet.rows if row.cells[index]]
-    if not all(map(str.isdecimal, cells)):
+    cells = [row.cells[index] for row in sheet.rows if is_value(row.cells[index])]
+    if not all(map(str.isdecimal, cells)) or 2 * len(cells) < len(sheet.rows):
         return 0
     steps = {int(after) - int(before) for before, after in pairwise(cells)}
     if sheet.names and _COUNTER_NAME.fullmatch(sheet.names[index]):

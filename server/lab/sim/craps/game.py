@@ -53,7 +53,7 @@ class CrapsGame(Game[Throw]):
         return self.state.outcomes.get(spot) or super().outcome_at(spot)
 
     def is_allowed(self, outcome: Outcome) -> bool:
-        if not self.state.is_valid(outcome):
+        if outcome.name not in self.state.allowed:
             return False
         return outcome.name not in self._backing or self._backing[outcome.name] in self.table.by_spot()
 

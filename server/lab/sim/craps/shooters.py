@@ -80,8 +80,9 @@ def findings(tally: Counter[Hashable]) -> list[Findings]:
         "loss": ("Lost", ",.2f"),
         "ahead": ("Ends ahead", ".1%"),
     }
+    loss = float(rows[0]["loss"])
     sentence = (
-        "Each shooter makes {throws:.1f} throws, on which you wager {wagered:,.2f} and lose {loss:,.2f}; "
+        "A shooter makes {throws:.1f} throws, on which you wager {wagered:,.2f} and {net}; "
         "{ahead:.0%} of them leave you better off."
-    )
-    return [Findings("by_shooter", sentence.format(**rows[0]), columns, rows)]
+    ).format(**rows[0], net=f"{'lose' if loss >= 0 else 'gain'} {abs(loss):,.2f}")
+    return [Findings("by_shooter", sentence, columns, rows)]

@@ -14,7 +14,7 @@ from server.lab.sim.model.simulator import ending
 
 _MOST_MEMORIES = 4_000
 _MOST_STATES = 50_000
-_MOST_PLAYS = 150_000
+_MOST_PLAYS = 120_000
 _TOO_MANY = "it has too many states"
 _CHECKED_STATES = 60
 _KEPT_APART = ("cash", "rounds_to_go", "wagered", "bets_wanted", "session_tally", "rng")
@@ -52,6 +52,9 @@ class _NoDraws:
         raise Unsolvable("it draws at random")
 
 
+_NO_DRAWS = _NoDraws()
+
+
 class Playing(NamedTuple):
     memory: int  # all that the player, the table and the game hold, but for the next two
     cash: Money
@@ -86,8 +89,9 @@ class Chain:
         self._memory_numbers: dict[Hashable, int] = {}
         self._groups: dict[Hashable, list[Events]] = {}
         self._plays = 0
+        self._tally: Counter[Hashable] = Counter()
         self._freezer = Freezer((player, player.table, *self._game.fixtures()))
-        vars(player)["rng"] = _NoDraws()
+        vars(player)["rng"] = _NO_DRAWS
         if not self._remembers_result:
             player.__class__ = type(type(player).__name__, (type(player),), {"last_result": property(_look)})
 
@@ -146,8 +150,9 @@ class Chain:
         frozen, names = self._memories[state.memory]
         *own, table.bets, game.state, game.event_factory.current = self._freezer.thaw(frozen)
         table.total = sum(bet.amount for bet in table.bets)
+        self._tally.clear()
         rounds = Plenty() if state.rounds_to_go is None else state.rounds_to_go
-        apart = state.cash, rounds, 0, 0, Counter[Hashable](), _NoDraws()
+        apart = state.cash, rounds, 0, 0, self._tally, _NO_DRAWS
         player.__dict__ = dict(zip((*names, *_KEPT_APART), (*own, *apart), strict=True))
 
     def _play(self, state: Playing, every_result: bool) -> Round:

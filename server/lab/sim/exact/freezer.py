@@ -38,7 +38,7 @@ class Freezer:
 
     def _freeze(self, value: Any, met: dict[int, int]) -> Hashable:
         kind: Any = type(value)
-        if id(value) in self._fixtures or isinstance(value, _UNCHANGING):
+        if id(value) in self._fixtures or issubclass(kind, _UNCHANGING):
             return value  # type: ignore[no-any-return]
         if isinstance(value, tuple):
             return _Frozen(kind, self._freeze_all(value, met))

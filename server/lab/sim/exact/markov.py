@@ -9,6 +9,7 @@ Shares: TypeAlias = Mapping[int, float]
 Steps: TypeAlias = Callable[[int], Shares]  # from a state, the chance of each next one
 
 _MOST_STEPS = 60_000_000
+_MOST_EARLY_STATES = 6_000  # in the first tenth of the rounds; a chain with more hardly ever fits
 _MOST_SUBSTITUTIONS = 20_000_000
 
 
@@ -27,7 +28,8 @@ def run_for(rounds: int, start: Shares, steps: Steps) -> tuple[Shares, Shares]:
             for target, chance in steps(state).items():
                 after[target] += share * chance
         work += 3 * len(now)
-        if work + 3 * len(now) * left > _MOST_STEPS:
+        is_early = left > 0.9 * rounds
+        if work + 3 * len(now) * left > _MOST_STEPS or (is_early and len(visits) > _MOST_EARLY_STATES):
             raise Unsolvable("it has too many states for so many rounds")
         if not (now := after):
             break

@@ -19,15 +19,14 @@ if TYPE_CHECKING:
 class Bet:
     """Whole chips on an outcome. A strategy's bet has no player until one takes it up."""
 
-    price_per_chip: Money = CHIP
-    cut_by: str | None = None  # what made it smaller than its player wanted
-
     def __init__(self, amount: int, outcome: Outcome, player: Player | None = None) -> None:
         check_amount(amount)
         self.amount = amount
         self.outcome = outcome
         self.player = player
         self.strategy: BettingStrategy | None = None
+        self.price_per_chip: Money = CHIP
+        self.cut_by: str | None = None  # what made it smaller than its player wanted
 
     def __str__(self) -> str:
         return f"{self.amount} on {self.outcome}"

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 
 class Game(ABC, Generic[Event]):
     rules: Rules[Any]
-    state: Any = None  # what lasts from round to round besides the bets; one of its `fixtures`
 
     def __init__(self, event_factory: RandomEventFactory[Event], table: Table) -> None:
         self.event_factory = event_factory
         self.draw: Callable[[], Event] = event_factory.choose  # asked once the bets are down
+        self.state: Any = None  # what lasts from round to round besides the bets; one of its `fixtures`
         self.table = table
         table.game = self
 
@@ -37,9 +37,7 @@ class Game(ABC, Generic[Event]):
             player.place_bets()
             if table.bets and table.bets[-1] not in before:  # a bet was added
                 check_minimum(table.total, table.minimum)
-        if event is None:
-            event = self.draw()
-        self.event_factory.current = event
+        self.event_factory.current = event = self.draw() if event is None else event
         table.is_open = False
         self.resolve(event, player)
         table.is_open = True

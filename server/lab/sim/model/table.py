@@ -96,8 +96,9 @@ class Table:
             self.total += bet.amount
 
     def remove(self, bet: Bet) -> None:
-        index = self.bets.index(bet)
-        self.bets = self.bets[:index] + self.bets[index + 1 :]
+        bets = list(self.bets)
+        bets.remove(bet)
+        self.bets = tuple(bets)
         self.total -= bet.amount
 
     def clear(self) -> None:
