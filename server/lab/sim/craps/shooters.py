@@ -80,9 +80,9 @@ def findings(tally: Counter[Hashable]) -> list[Findings]:
         "loss": ("Lost", ",.2f"),
         "ahead": ("Ends ahead", ".1%"),
     }
-    loss = float(rows[0]["loss"])
+    throws, wagered, loss, ahead = (float(rows[0][key]) for key in ("throws", "wagered", "loss", "ahead"))
     sentence = (
-        "A shooter makes {throws:.1f} throws, on which you wager {wagered:,.2f} and {net}; "
-        "{ahead:.0%} of them leave you better off."
-    ).format(**rows[0], net=f"{'lose' if loss >= 0 else 'gain'} {abs(loss):,.2f}")
+        f"A shooter makes {throws:.1f} throws, on which you wager {wagered:,.2f} and "
+        f"{'lose' if loss >= 0 else 'gain'} {abs(loss):,.2f}; {ahead:.0%} of them leave you better off."
+    )
     return [Findings("by_shooter", sentence, columns, rows)]
