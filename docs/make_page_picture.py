@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from tests.journeys.browser.browser import chromium, press, say, sees
+from tests.journeys.browser.browser import chromium, press, say, sees, start
 from tests.journeys.browser.stage import Stage, Tabs
 
 HEIGHT = 660
@@ -24,9 +24,9 @@ async def screenshots():
         await ada.set_viewport_size({"width": 960, "height": HEIGHT})
         await grace.set_viewport_size({"width": 360, "height": HEIGHT})
         await grace.emulate_media(color_scheme="dark")
-        await ada.get_by_role("button", name="Quick match").click()
+        await start(ada, "Quick match")
         await sees(ada, "Waiting for a player")
-        await grace.get_by_role("button", name="Quick match").click()
+        await start(grace, "Quick match")
         await say(grace, "That was quick. No install?")
         await ada.get_by_role("log", name="Chat").get_by_text("No install?").wait_for()
         await say(ada, "None. Mind your sixes!")

@@ -67,7 +67,7 @@ def respond(request: Request, web: bool, healthy: bool) -> Response:
         response = text(HTTPStatus.OK, "ok") if healthy else text(HTTPStatus.SERVICE_UNAVAILABLE, "no store")
     elif path == "/schema.json":
         response = _response(HTTPStatus.OK, _schema(), {"Content-Type": "application/schema+json"})
-    elif web and (file := lookup(path)):
+    elif web and (file := lookup(path, ",".join(request.headers.get_all("Accept-Encoding")))):
         response = _response(HTTPStatus.OK, file.body, file.headers)
     else:
         status = HTTPStatus.OK if path == "/" else HTTPStatus.NOT_FOUND

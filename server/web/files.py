@@ -1,5 +1,7 @@
 """The files of the page, looked up in a fixed table so that no path can reach anything else."""
 
+import gzip
+import re
 from functools import cache
 from importlib import resources
 from pathlib import PurePath
@@ -30,7 +32,9 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     # The files are small, and a cached module of an older release would not fit the others.
     "Cache-Control": "no-cache",
+    "Vary": "Accept-Encoding",
 }
+_ACCEPTS_GZIP = re.compile(r"(?:^|,)\s*gzip\s*(?:,|$|;\s*q=(?:1|0\.0*[1-9]))", re.IGNORECASE)
 
 
 class WebFile(NamedTuple):
@@ -38,13 +42,21 @@ class WebFile(NamedTuple):
     headers: dict[str, str]
 
 
-def lookup(path: str) -> WebFile | None:
+def lookup(path: str, accept_encoding: str = "") -> WebFile | None:
     """The file at a request's path, which has no query string."""
     found = _files().get("/index.html" if path == "/" else path)
     if found is None:
         return None
     body, content_type = found
-    return WebFile(body, {"Content-Type": content_type, **_HEADERS})
+    headers = {"Content-Type": content_type, **_HEADERS}
+    if _ACCEPTS_GZIP.search(accept_encoding):
+        return WebFile(_gzipped(body), headers | {"Content-Encoding": "gzip"})
+    return WebFile(body, headers)
+
+
+@cache
+def _gzipped(body: bytes) -> bytes:
+    return gzip.compress(body, mtime=0)
 
 
 @cache

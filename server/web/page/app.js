@@ -1,145 +1,92 @@
 /** What the page knows, and how a message or a tap changes it. It draws nothing. */
 
-/** @import { ChatLine, Lobby, Move, PastMatch, Refusal, Request, Standing, State, Welcome } from "./wire.js" */
+/** @import { ChatLine, Move, Refusal, Request, State, Welcome } from "./wire.js" */
 /** @import { Player } from "./identity.js" */
 /** @import { View } from "./dom.js" */
 /** @import { Route } from "./route.js" */
 import { Identity } from "./identity.js";
-import { OFFLINE, Requests } from "./requests.js";
+import { Listings } from "./listings.js";
+import { Navigation } from "./navigation.js";
+import { OFFLINE } from "./requests.js";
 import { Room } from "./room.js";
-import { readRoute, writeRoute } from "./route.js";
-import { Socket } from "./socket.js";
+import { Session } from "./session.js";
+import { readTranscript } from "./transcript.js";
 import { isolate } from "./words.js";
 
 const NOTICE_MS = 6000;
 const CHAT_LINES_KEPT = 200;
-const FATAL = ["bad_message", "bad_password", "replaced", "unsupported_protocol"];
 
 export class App {
   identity = new Identity();
-  route = readRoute(location.hash);
+  navigation = new Navigation(() => this.#arrive());
+  listings = new Listings((request) => this.ask(request));
+  session = new Session(this.identity, {
+    heard: (message) => this.#hear(message),
+    entered: () => this.#enter(),
+    tell: (text) => this.tell(text),
+    changed: () => this.changed(),
+  });
   /** @type {Map<string, Room>} */
   rooms = new Map();
-  /** What stands between this tab and the server. @type {Refusal | null} */
-  barrier = null;
   /** Why the room in the address cannot be shown. @type {Refusal | null} */
   turnedAway = null;
-  /** @type {Welcome | null} */
-  me = null;
-  online = false;
-  /** When the connection was lost, if it is. @type {number | null} */
-  lostAt = null;
   /** @type {{ text: string, isChat: boolean } | null} */
   notice = null;
-  /** @type {((app: App) => View) | null} */
-  dialog = null;
-  /** @type {Lobby | null} */
-  lobby = null;
-  /** @type {Standing | null} */
-  record = null;
-  /** @type {Standing[]} */
-  leaders = [];
-  /** @type {PastMatch[]} */
-  matches = [];
+  /** Why the open dialog, or the form on show, was refused. */
+  problem = "";
   #noticeTimer = 0;
-  requests = new Requests((request) => this.#socket.send(request));
-  #socket = new Socket({
-    opened: () => this.#greet(),
-    heard: (message) => this.#hear(message),
-    lost: () => {
-      this.#hangUp();
-      this.lostAt ??= Date.now();
-      this.changed();
-    },
-  });
 
   /** @param {() => void} changed */
   constructor(changed) {
     this.changed = changed;
   }
 
+  get route() {
+    return this.navigation.route;
+  }
+
   get room() {
-    return this.rooms.get(this.route.code);
+    return this.session.barrier ? undefined : this.rooms.get(this.route.code);
   }
 
   /** Whether the room on show waits for this player or, if none is on show, any room does. */
   get awaited() {
     const rooms = this.room ? [this.room] : [...this.rooms.values()];
-    return !this.barrier && rooms.some((room) => room.awaitsMe);
+    return !this.session.barrier && rooms.some((room) => room.awaitsMe);
+  }
+
+  /** Whether a move would be sent now. */
+  get canMove() {
+    return this.session.online && !this.session.requests.find({ type: "move", room: this.route.code });
   }
 
   async start() {
-    addEventListener("hashchange", () => this.#arrive());
     // A page that the Back button thaws has let go of its player, whom another tab may have taken since.
     addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
     await this.identity.choose(this.route.code);
-    this.connect();
-  }
-
-  connect() {
-    this.#hangUp();
-    this.barrier = this.identity.player.name ? null : { code: "no_name", message: "" };
-    if (!this.barrier) this.#socket.open();
-    this.changed();
+    this.session.connect();
   }
 
   /** @param {Player} player */
   playAs(player) {
     this.identity.become(player);
-    this.connect();
+    this.session.connect();
   }
 
   /** @param {Route} route */
   go(route, { replace = false } = {}) {
-    history[replace ? "replaceState" : "pushState"](null, "", writeRoute(route));
-    this.#arrive();
-  }
-
-  /** @param {Request} request */
-  async ask(request) {
-    const outcome = this.online ? this.requests.ask(request) : { refusal: OFFLINE, replies: [] };
-    this.changed();
-    await outcome;
-    this.#leaveIdleRooms();
-    this.changed();
-    return outcome;
-  }
-
-  /** Asks, and tells the player of a refusal. @param {Request} request */
-  async send(request) {
-    const outcome = await this.ask(request);
-    if (outcome.refusal && outcome.refusal.code !== "stale") this.tell(outcome.refusal.message);
-    return outcome;
-  }
-
-  /** Sends a request about the room on show. @param {string} type */
-  act(type, fields = {}) {
-    return this.send({ type, room: this.route.code, ...fields });
-  }
-
-  /** Sends a request that seats this player somewhere, and goes there. @param {Request} request */
-  async seek(request) {
-    if (this.requests.find({ type: request.type })) return;
-    const playing = [...this.rooms.keys()].filter((code) => this.rooms.get(code)?.state.game);
-    const { replies } = await this.send(request);
-    const code = replies.findLast(({ type, room }) => type === "state" && !playing.includes(room))?.room;
-    if (code && request.type === "quick_match") this.identity.save({ queued: code });
-    if (code) this.go({ code }, { replace: Boolean(this.route.code) });
-  }
-
-  /** Whether a move would be sent now. */
-  get canMove() {
-    return this.online && !this.requests.find({ type: "move", room: this.route.code });
-  }
-
-  /** @param {Move} move */
-  move(move) {
-    if (this.canMove) this.act("move", { seq: this.room?.state.seq, move });
+    this.navigation.go(route, replace);
   }
 
   /** @param {((app: App) => View) | null} dialog */
   show(dialog) {
-    this.dialog = dialog;
+    this.navigation.show(dialog && (() => dialog(this)));
+    this.complain("");
+  }
+
+  /** @param {string} problem */
+  complain(problem) {
+    this.problem = problem;
     this.changed();
   }
 
@@ -151,44 +98,60 @@ export class App {
     this.changed();
   }
 
-  #hangUp() {
-    this.online = false;
-    this.requests.interrupt();
+  /** @param {Request} request */
+  async ask(request) {
+    const asking = this.session.ask(request);
+    this.changed();
+    const outcome = await asking;
+    this.#leaveIdleRooms();
+    this.changed();
+    return outcome;
   }
 
-  async #greet() {
-    const { player, password } = this.identity;
-    const hello = {
-      type: "hello",
-      protocol: 1,
-      name: player.name,
-      token: player.token || undefined,
-      password,
-    };
-    const { refusal } = await this.requests.ask(hello);
-    if (refusal) return refusal === OFFLINE || this.#shutOut(refusal);
-    this.online = true;
-    this.requests.repeat();
-    this.#askForScreen();
+  /** Asks, and tells the player of a refusal. @param {Request} request */
+  async send(request) {
+    const outcome = await this.ask(request);
+    const { refusal } = outcome;
+    if (refusal && this.navigation.dialog) this.complain(refusal.message);
+    else if (refusal && refusal.code !== "stale") this.tell(refusal.message);
+    return outcome;
+  }
+
+  /** Sends a request about the room on show, unless it is on its way already. @param {string} type */
+  act(type, fields = {}) {
+    const room = this.route.code;
+    if (!this.session.requests.find({ type, room })) this.send({ type, room, ...fields });
+  }
+
+  /** @param {Move} move */
+  move(move) {
+    this.act("move", { seq: this.room?.state.seq, move });
+  }
+
+  /** Sends a request that seats this player somewhere, and goes there. @param {Request} request */
+  async seek(request) {
+    if (this.session.requests.find({ type: request.type })) return;
+    const playing = [...this.rooms.keys()].filter((code) => this.rooms.get(code)?.state.game);
+    const { replies } = await this.send(request);
+    const code = replies.findLast(({ type, room }) => type === "state" && !playing.includes(room))?.room;
+    if (code && request.type === "quick_match") this.identity.save({ queued: code });
+    if (code) this.go({ code }, { replace: Boolean(this.route.code) });
+  }
+
+  #enter() {
+    this.#arrive();
     // Someone else may have begun to wait while this player was away.
-    if (this.rooms.get(player.queued ?? "")?.state.status === "waiting") this.ask({ type: "quick_match" });
+    const queued = this.rooms.get(this.identity.player.queued ?? "");
+    if (queued?.state.status === "waiting") this.ask({ type: "quick_match" });
   }
 
-  #arrive() {
-    const from = this.route;
-    this.route = readRoute(location.hash);
-    this.turnedAway = this.dialog = null;
-    this.identity.markHistory();
-    if (!from.code && this.route.code) this.ask({ type: "get_lobby", follow: false });
-    this.#askForScreen();
-  }
-
-  async #askForScreen() {
+  async #arrive() {
     const { code, watching } = this.route;
-    if (!code) {
-      this.ask({ type: "get_lobby", follow: true });
-      return ["get_record", "get_leaderboard", "get_history"].forEach((type) => this.ask({ type }));
-    }
+    this.turnedAway = null;
+    this.identity.markHistory();
+    this.complain("");
+    if (!code) return this.listings.follow();
+    this.listings.stop();
     const { refusal } = await this.ask({ type: watching ? "watch" : "join", room: code });
     if (refusal && refusal !== OFFLINE && code === this.route.code) this.turnedAway = refusal;
     this.changed();
@@ -198,7 +161,7 @@ export class App {
   #leaveIdleRooms() {
     for (const [code, { seat, state }] of this.rooms) {
       const held = code === this.route.code || (seat !== null && state.status !== "finished");
-      if (held || !this.online || this.requests.find({ room: code })) continue;
+      if (held || !this.session.online || this.session.requests.find({ room: code })) continue;
       this.rooms.delete(code);
       this.ask({ type: "leave", room: code });
     }
@@ -207,28 +170,20 @@ export class App {
   /** @param {any} message */
   #hear(message) {
     const room = this.rooms.get(message.room);
-    this.requests.hear(message);
     if (message.type === "welcome") this.#welcomed(message);
     else if (message.type === "state") this.#sawState(message, room);
-    else if (message.type === "error" && !message.id) this.#shutOut(message);
     else if (message.type === "chat" && room) this.#sawChat(message, room);
     else if (message.type === "recent_chat" && room) room.chat = message.lines;
+    else if (message.type === "transcript" && room) room.games = readTranscript(message.lines);
     else if (message.type === "left") this.rooms.delete(message.room);
-    else if (message.type === "lobby") this.lobby = message;
-    else if (message.type === "record") this.record = message;
-    else if (message.type === "leaderboard") this.leaders = message.players;
-    else if (message.type === "history") this.matches = message.matches;
-    this.changed();
+    else this.listings.hear(message);
   }
 
   /** @param {Welcome} welcome */
-  #welcomed(welcome) {
-    if (welcome.player !== this.me?.player) this.rooms.clear();
-    this.me = welcome;
-    this.lostAt = this.turnedAway = null;
-    this.identity.save({ token: welcome.token, name: welcome.name, held: true });
-    for (const code of this.rooms.keys())
-      if (code !== this.route.code && !welcome.rooms.includes(code)) this.rooms.delete(code);
+  #welcomed({ player, rooms }) {
+    for (const [code, room] of this.rooms)
+      if (room.player !== player || (code !== this.route.code && !rooms.includes(code)))
+        this.rooms.delete(code);
   }
 
   /** @param {State} state @param {Room | undefined} known */
@@ -240,24 +195,39 @@ export class App {
       return;
     }
     const before = known?.state;
-    const room = known ?? new Room(state, this.me?.player ?? "");
+    const room = known ?? new Room(state, this.session.me?.player ?? "");
     known?.update(state);
     this.rooms.set(state.room, room);
     if (room.seat !== null) this.identity.sitIn(state.room);
     if (state.status === "finished" && before?.status === "playing") {
-      this.record = null;
+      this.listings.record = null;
       if (this.route.code) this.ask({ type: "get_record" });
-      else this.#askForScreen();
+      else this.listings.refresh();
     }
 
     const rematch = state.rematch?.room;
     const begun = room.seat !== null && state.status === "playing" && before?.status !== "playing";
-    if (onShow && rematch && before && !before.rematch?.room)
-      this.go({ code: rematch, watching: room.seat === null }, { replace: true });
-    else if (onShow || !begun) return;
+    if (onShow && rematch && before && !before.rematch?.room) this.followRematch(room, rematch);
+    else if (onShow) this.#fetchMissedMoves(room);
+    else if (!begun) return;
     else if (!this.room?.state.game && (this.room || !this.route.code))
       this.go({ code: state.room }, { replace: Boolean(this.room) });
     else if (before) this.tell("Your other match has begun. Find it in the lobby.");
+  }
+
+  /** The old table stays on show until the new one is here, so that typing goes on unbroken. @param {Room} room @param {string} code */
+  async followRematch(room, code) {
+    const watching = room.seat === null;
+    await this.session.ask({ type: watching ? "watch" : "join", room: code });
+    this.rooms.get(code)?.continueFrom(room);
+    if (this.room === room) this.go({ code, watching }, { replace: true });
+  }
+
+  /** @param {Room} room */
+  async #fetchMissedMoves(room) {
+    const request = { type: "get_transcript", room: room.state.room };
+    if (!room.missedMoves || this.session.requests.find(request)) return;
+    room.missedMoves = Boolean((await this.ask(request)).refusal);
   }
 
   /** @param {ChatLine} line @param {Room} room */
@@ -265,25 +235,5 @@ export class App {
     room.chat = [...room.chat, line].slice(-CHAT_LINES_KEPT);
     if (line.player !== room.player && !this.identity.muted)
       this.tell(`${isolate(line.name)}: ${isolate(line.text)}`, true);
-  }
-
-  /** Acts on a refused `hello`, or an error that ends the connection. @param {Refusal} refusal */
-  #shutOut(refusal) {
-    const { code, message } = refusal;
-    if (code === "bad_token") {
-      this.identity.forget();
-      this.tell("This server no longer knows you, so you start afresh.");
-      this.#greet();
-    } else if (FATAL.includes(code)) {
-      this.#socket.close();
-      this.#hangUp();
-      this.barrier = refusal;
-      this.dialog = this.lostAt = null;
-      if (code === "replaced") this.identity.player.held = false;
-    } else {
-      if (code === "throttled") this.tell(message);
-      this.#socket.retry();
-    }
-    this.changed();
   }
 }

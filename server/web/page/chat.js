@@ -4,29 +4,37 @@
 /** @import { Room } from "./room.js" */
 import { h } from "./dom.js";
 import { person, submit } from "./parts.js";
+import { look } from "./words.js";
 
 /** @param {App} app @param {Room} room */
 export function chat(app, room) {
   const { muted } = app.identity;
-  const company = [...room.state.seats, ...room.chat];
-  const lines = room.chat
+  const said = [...room.earlierChat, ...room.chat];
+  const company = [...room.state.seats, ...said];
+  const lines = said
     .filter(({ player }) => !muted || player === room.player)
     .map((line) =>
       h(
         "p.line",
-        { key: line.number, "data-mine": line.player === room.player },
+        { "data-mine": line.player === room.player },
         person(line, company),
         " ",
         h("bdi", line.text),
       ),
     );
   const toggleMute = () => {
-    app.identity.mute(!muted);
+    app.identity.toggle("muted");
     app.tell("");
   };
-  const onsubmit = submit(({ text }, form) => {
-    if (text.trim()) app.act("chat", { text });
-    if (app.online) form.reset();
+  const type = (/** @type {string} */ text) => {
+    room.draft = text;
+    app.changed();
+  };
+  const onsubmit = submit(async ({ text }) => {
+    if (!look(text)) return text.trim() && app.tell("There is nothing to see in that message.");
+    type("");
+    const { refusal } = await app.send({ type: "chat", room: room.state.room, text });
+    if (refusal) type(`${text} ${room.draft}`.trim());
   });
   return h(
     "section.card.chat",
@@ -47,6 +55,8 @@ export function chat(app, room) {
       { onsubmit },
       h("input", {
         name: "text",
+        value: room.draft,
+        oninput: (/** @type {{ target: HTMLInputElement }} */ { target }) => type(target.value),
         "aria-label": "Message",
         placeholder: "Say something",
         maxlength: 500,

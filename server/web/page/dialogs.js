@@ -3,7 +3,7 @@
 /** @import { App } from "./app.js" */
 /** @import { Child } from "./dom.js" */
 import { h } from "./dom.js";
-import { BOT_LEVELS, button, cube, field, ornament, submit } from "./parts.js";
+import { BOT_LEVELS, button, cube, field, ornament, problem, submit } from "./parts.js";
 
 const CLOCKS = { "0+0": "None", "180+2": "3 min", "300+3": "5 min", "600+5": "10 min" };
 
@@ -14,6 +14,7 @@ const title = (text, props = {}) => h("h2", { id: "dialog-title", ...props }, te
 const buttons = (app, label) =>
   h(
     "div.row.end",
+    problem(app.problem),
     button("Cancel", () => app.show(null)),
     h("button.primary", label),
   );
@@ -52,7 +53,7 @@ export function rules(app) {
     ),
     h(
       "p.quiet",
-      "Tap a die to move it, or use the arrow keys and Enter. Flip is a game by James Ernest, published by Cheapass Games.",
+      "Tap a die to move it, or use the arrow keys and Enter. Under each of theirs is the most change that it gives. Flip is a game by James Ernest, published by Cheapass Games.",
     ),
     h(
       "div.row.end",
@@ -82,7 +83,6 @@ function newTable(app, heading, action, ...fields) {
       rated: rated === "yes",
     };
     app.seek({ type: "create", game: "flip", private: listed !== "yes", options });
-    app.show(null);
   });
   return h(
     "form",
@@ -134,7 +134,7 @@ export function submitName(app) {
   return submit(({ name }) => {
     app.identity.player.name = name;
     app.show(null);
-    app.connect();
+    app.session.connect();
   });
 }
 

@@ -1,7 +1,8 @@
 /** Views as plain data, and a patch that makes the document match them. A string is only ever text. */
 
 /**
- * @typedef {Record<string, unknown>} Props Attributes, `on...` handlers, and a `key` to tell siblings apart.
+ * @typedef {Record<string, unknown>} Props Attributes, `on...` handlers, `--...` variables for the style
+ *   sheet, and a `key` to tell siblings apart.
  * @typedef {View | string | number | false | null | undefined} Child
  */
 
@@ -75,6 +76,9 @@ function update(element, view) {
     const value = view.props[name];
     if (name === "key" || value === old[name]) continue;
     if (name.startsWith("on")) Reflect.set(element, name, value || null);
+    else if (name.startsWith("--"))
+      /** @type {HTMLElement} */ (element).style.setProperty(name, String(value));
+    else if (name === "value") Reflect.get(element, name) === value || Reflect.set(element, name, value);
     else if (value === undefined || value === null || value === false) element.removeAttribute(name);
     else element.setAttribute(name, String(value));
   }

@@ -7,7 +7,7 @@
 /**
  * @typedef {{ token: string, name: string, rooms: string[], held?: boolean, queued?: string }} Player
  *   `held` says that a tab is this player now, and `queued` is the room that quick match last gave them.
- * @typedef {{ players: Player[], password?: string, muted?: boolean }} Stored
+ * @typedef {{ players: Player[], password?: string, muted?: boolean, silent?: boolean }} Stored
  */
 
 import { HOME } from "./route.js";
@@ -56,6 +56,7 @@ export class Identity {
   /** @type {string | undefined} */
   password = history.state?.[KEY]?.password ?? load().password;
   muted = Boolean(load().muted);
+  silent = Boolean(load().silent);
   #tabs = otherTabs();
 
   constructor() {
@@ -103,10 +104,9 @@ export class Identity {
     this.save({ token: "", rooms: [] });
   }
 
-  /** @param {boolean} muted */
-  mute(muted) {
-    this.muted = muted;
-    store({ muted });
+  /** @param {"muted" | "silent"} preference */
+  toggle(preference) {
+    store({ [preference]: (this[preference] = !this[preference]) });
   }
 
   /** @param {Partial<Player>} change */
@@ -121,7 +121,7 @@ export class Identity {
   }
 
   markHistory() {
-    history.replaceState({ [KEY]: { player: this.player, password: this.password } }, "");
+    history.replaceState({ ...history.state, [KEY]: { player: this.player, password: this.password } }, "");
   }
 
   /**

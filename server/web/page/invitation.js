@@ -9,7 +9,7 @@ import { nameAt, terms } from "./words.js";
 
 /** Where others can reach this server. @param {App} app */
 function serverUrl(app) {
-  return (app.me?.addresses?.[0]?.url ?? HOME.href).replace(/\/?$/, "/");
+  return (app.session.me?.addresses?.[0]?.url ?? HOME.href).replace(/\/?$/, "/");
 }
 
 /** @param {App} app */
@@ -57,7 +57,8 @@ export function invitation(app, room) {
       button("Copy", () => copyLink(app), ".primary"),
       "share" in navigator && button("Share", share),
     ),
-    app.me?.addresses?.[0]?.same_network_only && h("p.quiet", "It works on the host’s own network only."),
+    app.session.me?.addresses?.[0]?.same_network_only &&
+      h("p.quiet", "It works on the host’s own network only."),
     h("h2", "Or read out the code"),
     h("p.code", `${code.slice(0, 4)} ${code.slice(4)}`),
     h("h2", "Or, from a terminal"),

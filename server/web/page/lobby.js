@@ -2,14 +2,13 @@
 
 /** @import { App } from "./app.js" */
 /** @import { Child } from "./dom.js" */
+/** @import { List } from "./listings.js" */
 /** @import { Listed, PastMatch, Person } from "./wire.js" */
 import { botOptions, friendOptions } from "./dialogs.js";
 import { h } from "./dom.js";
-import { button, cube, field, heading, icon, ornament, person, submit } from "./parts.js";
+import { button, cube, field, heading, icon, ornament, person, problem, submit } from "./parts.js";
 import { readRoute } from "./route.js";
 import { terms } from "./words.js";
-
-const ROWS_SHOWN = 8;
 
 /** @param {App} app */
 export function lobby(app) {
@@ -30,19 +29,8 @@ export function lobby(app) {
         start("bot", "Play a bot", "From easy to perfect", () => app.show(botOptions)),
       ),
     ),
-    h("div.column", ownSeats(app), tables(app)),
-    h(
-      "div.column",
-      standings(app),
-      app.matches.length > 0 &&
-        card(
-          "Your last matches",
-          h(
-            "ul",
-            app.matches.slice(0, ROWS_SHOWN).map((past) => pastMatch(app, past)),
-          ),
-        ),
-    ),
+    h("div.column", ownSeats(app), tables(app), pastMatches(app)),
+    h("div.column", standings(app)),
   );
 }
 
@@ -59,6 +47,20 @@ function card(title, ...content) {
 /** @param {string} key @param {Child[]} who @param {string} detail @param {Child} end */
 function row(key, who, detail, end) {
   return h("li.row", { key }, h("div.who", h("div", who), h("small", detail)), end);
+}
+
+/** @param {App} app @param {List} list */
+function pager({ listings }, list) {
+  const { page = 1, more = false } = listings[list] ?? {};
+  return (
+    (page > 1 || more) &&
+    h(
+      "div.row",
+      page > 1 && button("Previous", () => listings.turnTo(list, page - 1), ".small"),
+      h("small", `Page ${page}`),
+      more && button("Next", () => listings.turnTo(list, page + 1), ".small"),
+    )
+  );
 }
 
 /** @param {Person[]} players @param {Person[]} company */
@@ -79,32 +81,23 @@ function ownSeats(app) {
 
 /** @param {App} app */
 function tables(app) {
-  const { rooms = [], page = 1, more = false } = app.lobby ?? {};
-  const others = rooms.filter(({ room }) => !app.rooms.has(room));
+  const { rooms = [], total } = app.listings.lobby ?? {};
   const company = rooms.flatMap(({ players }) => players);
-  const turnTo = (/** @type {number} */ number) => () =>
-    app.send({ type: "get_lobby", page: number, follow: true });
+  const rows = rooms.filter(({ room }) => !app.rooms.has(room)).map((it) => listedTable(app, it, company));
+  const none =
+    total === 0 ? "No open tables just now. Start one, and it shows here for others." : "Only your own.";
+  const onsubmit = submit(({ code }) => {
+    const route = readRoute(code);
+    if (route.code) app.go(route);
+    else app.complain("That is not a code. A table’s code has eight letters and digits.");
+  });
   return card(
     "Tables",
-    others.length
-      ? h(
-          "ul",
-          others.map((listed) => listedTable(app, listed, company)),
-        )
-      : h(
-          "p.empty",
-          app.lobby ? "No open tables just now. Start one, and it shows here for others." : "Looking…",
-        ),
-    (page > 1 || more) &&
-      h(
-        "div.row",
-        page > 1 && button("Previous", turnTo(page - 1), ".small"),
-        h("small", `Page ${page}`),
-        more && button("Next", turnTo(page + 1), ".small"),
-      ),
+    rows.length ? h("ul", rows) : h("p.empty", total === undefined ? "Looking…" : none),
+    pager(app, "lobby"),
     h(
       "form.row",
-      { onsubmit: submit(({ code }) => app.go(readRoute(code))) },
+      { onsubmit },
       field("Have a code?", {
         name: "code",
         autocomplete: "off",
@@ -113,6 +106,7 @@ function tables(app) {
       }),
       h("button", "Go"),
     ),
+    !app.navigation.dialog && problem(app.problem),
     h(
       "p.quiet",
       "Roulette and Craps tables are for the terminal: play them with ",
@@ -140,9 +134,11 @@ function listedTable(app, { room, kind, options, players, joinable }, company) {
 }
 
 /** @param {App} app */
-function standings({ leaders, record }) {
-  const top = leaders.slice(0, ROWS_SHOWN);
-  const shown = record?.rank && !top.some(({ player }) => player === record.player) ? [...top, record] : top;
+function standings(app) {
+  const { leaderboard, record } = app.listings;
+  const shown = [...(leaderboard?.players ?? [])];
+  if (record?.rank && !shown.some(({ player }) => player === record.player)) shown.push(record);
+  shown.sort((a, b) => a.rank - b.rank);
   const rows = shown.map(({ rank, player, name, rating, provisional, wins, losses }) =>
     h(
       "li.row",
@@ -159,12 +155,19 @@ function standings({ leaders, record }) {
   return card(
     "Ratings",
     rows.length ? h("ol", rows) : h("p.empty", "Finish a rated match to open the leaderboard."),
+    pager(app, "leaderboard"),
   );
+}
+
+/** @param {App} app */
+function pastMatches(app) {
+  const rows = app.listings.history?.matches.map((past) => pastMatch(app, past)) ?? [];
+  return rows.length > 0 && card("Your last matches", h("ul", rows), pager(app, "history"));
 }
 
 /** @param {App} app @param {PastMatch} past */
 function pastMatch(app, { room, players, scores, winner }) {
-  const mine = players[0].player === app.me?.player ? 0 : 1;
+  const mine = players[0].player === app.session.me?.player ? 0 : 1;
   const result = winner === mine ? "Won" : winner === 1 - mine ? "Lost" : "Abandoned";
   const who = [h("small", "vs "), person(players[1 - mine], players)];
   return row(

@@ -1,9 +1,12 @@
-/** Starts the page, and keeps the document, its title, the focus and screen readers in step with the app. */
+/** Starts the page, and keeps the document, its title, the focus, sounds and screen readers in step with the app. */
 
+/** @import { Room } from "./room.js" */
 import { App } from "./app.js";
 import { all, patch } from "./dom.js";
 import { withMotion } from "./motion.js";
 import { page } from "./screens.js";
+import { allowSounds, sound } from "./sounds.js";
+import { guardTaps, watchLastTap } from "./taps.js";
 import { narration, title } from "./words.js";
 
 const TICK_MS = 250;
@@ -13,40 +16,69 @@ const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 const [root, spoken] = all("#page, #spoken");
 const dialog = /** @type {HTMLDialogElement} */ (all("dialog")[0]);
-const app = new App(render);
-/** @type {unknown} */
-let diceDrawn;
+const app = new App(redraw);
+/** @type {{ room?: Room, dice?: unknown, phase?: string, awaited?: boolean }} */
+let drawn = {};
 /** @type {string[]} */
 let narrated = [];
+let due = false;
+
+/** Draws once for all the changes of one event. Drawing can itself raise events, such as a blur. */
+function redraw() {
+  if (!due) queueMicrotask(render);
+  due = true;
+}
 
 function render() {
-  const room = app.barrier ? undefined : app.room;
-  const [focused, heading] = [document.activeElement, all("h1")[0]];
+  due = false;
+  const { room, awaited } = app;
+  const [focused, heading, usual] = [document.activeElement, all("h1")[0], all("[data-usual]")[0]];
   const draw = () => patch(root, page(app));
-  if (room?.dice === diceDrawn) draw();
+  if (room?.dice === drawn.dice) draw();
   else withMotion(draw);
-  diceDrawn = room?.dice;
-  root.toggleAttribute("data-offline", app.lostAt !== null);
+  root.toggleAttribute("data-offline", app.session.lost);
   drawDialog();
 
   const newScreen = !heading.isConnected;
+  const typing = focused?.isConnected && focused.matches("input");
   if (newScreen) scrollTo(0, 0);
-  if (!focused?.isConnected || (newScreen && !focused.matches("input")))
-    all("[data-focus]")[0]?.focus({ preventScroll: true });
+  if (!focused?.isConnected || (newScreen && !typing)) all("[data-focus]")[0]?.focus({ preventScroll: true });
+  if (!usual && !typing) all("[data-usual]")[0]?.focus({ preventScroll: true });
+  watchLastTap();
+
   document.title = [status(room), "Flip"].filter(Boolean).join(" · ");
   announce(room ? narration(room) : []);
+  const now = { room, dice: room?.dice, phase: room?.state.game?.phase, awaited };
+  if (!app.identity.silent) soundChange(now);
+  drawn = now;
 }
 
-/** @param {import("./room.js").Room} [room] */
+/** @param {Room} [room] */
 function status(room) {
-  if (app.lostAt) return "Offline";
+  if (app.session.lost) return "Offline";
   return app.awaited ? "● Your turn" : room && title(room);
 }
 
+/** @param {typeof drawn} now */
+function soundChange({ room, dice, phase, awaited }) {
+  const sameRoom = room && room === drawn.room;
+  if (sameRoom && phase !== drawn.phase && phase?.endsWith("_over"))
+    sound(room.state.game?.winner === room.seat ? "win" : "end");
+  else if (awaited && !drawn.awaited) sound("turn");
+  else if (sameRoom && dice !== drawn.dice) sound("move");
+}
+
 function drawDialog() {
-  if (!app.dialog && dialog.open) dialog.close();
-  patch(dialog, app.dialog ? [app.dialog(app)] : []);
-  if (app.dialog && !dialog.open) dialog.showModal();
+  const view = app.session.barrier?.code === "replaced" ? undefined : app.navigation.dialog?.();
+  if (!view && dialog.open) dialog.close();
+  patch(dialog, view ? [view] : []);
+  if (view && !dialog.open) dialog.showModal();
+}
+
+/** The dialog is also the target of a press on its own scrollbar. @param {MouseEvent} event */
+function onBackdrop({ target, x, y }) {
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  return target === dialog && (x < left || x > right || y < top || y > bottom);
 }
 
 /** @param {string[]} parts */
@@ -70,10 +102,14 @@ function steer(event) {
   stops.at((index < 0 ? Math.min(step, 0) : index + step) % stops.length)?.focus();
 }
 
+guardTaps();
 addEventListener("keydown", steer);
+for (const type of ["click", "keydown"]) addEventListener(type, () => app.identity.silent || allowSounds());
 dialog.addEventListener("cancel", () => app.show(null));
 dialog.addEventListener("close", () => dialog.open || app.show(null));
-dialog.addEventListener("mousedown", ({ target }) => target === dialog && app.show(null));
-setInterval(() => app.room?.ticking && render(), TICK_MS);
+dialog.addEventListener("mousedown", (press) => {
+  dialog.onclick = (release) => void (onBackdrop(press) && onBackdrop(release) && app.show(null));
+});
+setInterval(() => app.room?.ticking && redraw(), TICK_MS);
 render();
 app.start();

@@ -1,4 +1,4 @@
-/** A room's screen: the invitation while it waits, then the table, with the chat beside either. */
+/** A room's screen: the invitation while it waits, then the table, with its moves and chat. */
 
 /** @import { App } from "./app.js" */
 /** @import { Room } from "./room.js" */
@@ -6,18 +6,20 @@ import { chat } from "./chat.js";
 import { confirmResign } from "./dialogs.js";
 import { h } from "./dom.js";
 import { invitation } from "./invitation.js";
+import { moveList } from "./moves.js";
 import { button, icon } from "./parts.js";
 import { table } from "./table.js";
 import { count, nameAt, terms } from "./words.js";
 
 /** @param {App} app @param {Room} room */
 export function match(app, room) {
-  const { game, room: key } = room.state;
+  const { game } = room.state;
   return h(
     "main.match",
-    { key },
+    { key: room.run },
     game ? table(app, room, game) : invitation(app, room),
     h("div.beside", game && facts(app, room), chat(app, room)),
+    game && moveList(room),
   );
 }
 
@@ -25,7 +27,7 @@ export function match(app, room) {
 function facts(app, room) {
   const { game, options, rated, spectators, tally, status, room: code } = room.state;
   const near = room.seat ?? 0;
-  const rating = rated && status === "finished" && room.seat !== null && app.record?.rating;
+  const rating = rated && status === "finished" && room.seat !== null && app.listings.record?.rating;
   const won = (/** @type {number} */ seat) =>
     `${seat === room.seat ? "you" : nameAt(room, seat)} ${tally[seat]}`;
   return h(
@@ -33,11 +35,23 @@ function facts(app, room) {
     h(
       "div.row",
       h("h2", room.seat === null ? "Watching game " : "Game ", game?.number),
-      spectators > 0 && h("span.badge", icon("eye"), count(spectators, "spectator")),
+      soundSwitch(app),
       room.seat !== null && status === "playing" && button("Resign", () => app.show(confirmResign), ".small"),
     ),
     h("p.quiet", terms(options), h("br"), `${rated ? "Rated" : "Unrated"} · Table ${code}`),
+    spectators > 0 && h("p.quiet", icon("eye"), " ", count(spectators, "spectator")),
     rating && h("p", `Your rating is now ${rating}.`),
     tally.some(Boolean) && h("p", `Matches won: ${won(near)}, ${won(1 - near)}`),
   );
+}
+
+/** @param {App} app */
+function soundSwitch(app) {
+  const { silent } = app.identity;
+  const onclick = () => {
+    app.identity.toggle("silent");
+    app.changed();
+  };
+  const props = { "aria-label": "Sounds", title: "Sounds", "aria-pressed": String(!silent), onclick };
+  return h("button.small.switch", props, icon(silent ? "silence" : "sound"));
 }

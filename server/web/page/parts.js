@@ -2,8 +2,9 @@
 
 /** @import { Child, Props } from "./dom.js" */
 /** @import { Person } from "./wire.js" */
+import { underside } from "./dice.js";
 import { h } from "./dom.js";
-import { tag, underside } from "./words.js";
+import { tag } from "./words.js";
 
 const ICONS = {
   bolt: "M13 2 4 14h7l-1 8 9-12h-7z",
@@ -11,6 +12,8 @@ const ICONS = {
   eye: "M2 12q10-14 20 0-10 14-20 0m8 0a2 2 0 1 0 4 0 2 2 0 1 0-4 0",
   link: "M9 15l6-6M11 6l1-1a5 5 0 0 1 7 7l-1 1m-5 5-1 1a5 5 0 0 1-7-7l1-1",
   lock: "M6 11h12v9H6zm2.5 0V8a3.5 3.5 0 0 1 7 0v3",
+  silence: "M4 9h4l5-4v14l-5-4H4zm13 1 4 4m0-4-4 4",
+  sound: "M4 9h4l5-4v14l-5-4H4zm13 0q2 3 0 6m3-9q4 6 0 12",
   turn: "M19 13a7 7 0 1 1-7-7h6m-3-4 4 4-4 4",
 };
 // Cells of a three by three grid, counted in reading order.
@@ -78,4 +81,9 @@ export function submit(use) {
 /** The screen's heading, which gets the focus as the screen opens. @param {string} text */
 export function heading(text) {
   return h("h1", { tabindex: -1, "data-focus": true }, text);
+}
+
+/** Why a form was refused, if it was. @param {string} text */
+export function problem(text) {
+  return text && h("p.problem", { role: "alert" }, text);
 }

@@ -1,25 +1,41 @@
 /** One room as this player sees it: the last snapshot, and what they have in hand but not yet played. */
 
+/** @import { Die } from "./dice.js" */
+/** @import { GameRecord } from "./transcript.js" */
 /** @import { ChatLine, Game, Move, State } from "./wire.js" */
-/** @typedef {{ id: number, place: number, face: number, locked: boolean }} Die `place` is a seat or MIDDLE. */
+import { MIDDLE, follow, showing } from "./dice.js";
 
-export const MIDDLE = -1;
-let diceMade = 0;
+/** What changes with a move or a roll, and with nothing else. @param {Game | null} game */
+const position = (game) => game && JSON.stringify([game.number, game.hands, game.middle, game.last]);
 
 export class Room {
   /** @type {Die[]} */
   dice = [];
   /** The ids of the die that was tapped, or of the dice picked as change. @type {Set<number>} */
   picked = new Set();
+  /** The id of the opponent's die whose change is on show. @type {number | null} */
+  selected = null;
+  /** The moves so far, game by game. @type {GameRecord[]} */
+  games = [];
+  /** Whether moves were made that `games` lacks. */
+  missedMoves = false;
   /** @type {ChatLine[]} */
   chat = [];
-  heardAt = 0;
+  /** What was said in the matches of which this is the rematch. @type {ChatLine[]} */
+  earlierChat = [];
+  /** The chat line that is being typed. */
+  draft = "";
+  #heardAt = Date.now();
 
   /** @param {State} state @param {string} player */
   constructor(state, player) {
     this.state = state;
     this.player = player;
-    this.update(state);
+    /** The code of the first room in a run of rematches. */
+    this.run = state.room;
+    if (!state.game) return;
+    this.#lay(state.game, []);
+    this.missedMoves = Boolean(state.game.last) || state.game.number > 1;
   }
 
   /** This player's seat; null for a spectator. */
@@ -34,31 +50,48 @@ export class Room {
 
   /** Whether this player owes a move, or has yet to ask for the next game. */
   get awaitsMe() {
-    const {
-      seat,
-      state: { game },
-    } = this;
-    return this.myTurn || (seat !== null && game?.phase === "game_over" && !game.ready[seat]);
+    const { game } = this.state;
+    return this.myTurn || (this.seat !== null && game?.phase === "game_over" && !game.ready[this.seat]);
   }
 
   get ticking() {
     return typeof this.state.clock?.running === "number" || Boolean(this.state.claim);
   }
 
-  /** @param {State} state */
-  update(state) {
-    const sameGame = state.game?.number === this.state.game?.number;
-    if (state.game && (state.seq !== this.state.seq || !this.dice.length)) {
-      this.dice = follow(sameGame ? this.dice : [], state.game, this.picked);
-      this.picked = new Set();
-    }
-    this.state = state;
-    this.heardAt = Date.now();
+  /** Seconds since the snapshot was made. */
+  get age() {
+    return Math.max(0, Date.now() - this.#heardAt) / 1000;
   }
 
-  /** Seconds since the snapshot was made. @param {number | null} lostAt They stand still from then on. */
-  age(lostAt) {
-    return Math.max(0, (lostAt ?? Date.now()) - this.heardAt) / 1000;
+  /** Who scored what in the game on show, if it has just been played out. */
+  get scored() {
+    const { phase, reason, winner, points } = this.state.game ?? {};
+    if (phase !== "game_over" && reason !== "points") return undefined;
+    return { seat: winner ?? 0, points: points ?? 0 };
+  }
+
+  /** The change that the selected die would give away. */
+  get preview() {
+    const die = this.dice.find(({ id }) => id === this.selected);
+    return die && this.changeFor(die);
+  }
+
+  /** @param {State} state */
+  update(state) {
+    const before = this.state;
+    const { game } = (this.state = state);
+    this.#heardAt = Date.now();
+    if (!game || position(game) === position(before.game)) return;
+    this.#lay(game, game.number === before.game?.number ? this.dice : []);
+    const record = (this.games[game.number - 1] ??= { moves: [] });
+    if (game.last) record.moves.push(game.last);
+    record.scored = this.scored;
+    this.missedMoves ||= state.seq > before.seq + 1;
+  }
+
+  /** @param {Room} earlier */
+  continueFrom({ run, earlierChat, chat, draft }) {
+    Object.assign(this, { run, earlierChat: [...earlierChat, ...chat], draft });
   }
 
   /** The legal flip or play that a tap on this die means. @param {Die} die */
@@ -68,51 +101,37 @@ export class Room {
     return this.#legal.find((move) => move.kind === kind && move.face === face && !move.locked === !locked);
   }
 
-  /** The legal move that takes the picked dice, and one more if it is given. @param {Die} [extra] */
-  take(extra) {
-    const dice = this.dice.filter((die) => this.picked.has(die.id) || die === extra);
-    const wanted = String(dice.map(({ face }) => face).sort());
+  /** The change that this die gives away, if this player can play it. @param {Die} die */
+  changeFor(die) {
+    if (this.moveFor(die)?.kind !== "play") return undefined;
+    return this.state.game?.change.find(({ face }) => face === die.face);
+  }
+
+  /** The legal move that takes these dice. @param {Iterable<number>} ids */
+  take(ids = this.picked) {
+    const wanted = String([...ids].map((id) => this.dice.find((die) => die.id === id)?.face).sort());
     return this.#legal.find(({ faces }) => faces && String([...faces].sort()) === wanted);
+  }
+
+  /** Puts a die back, or picks it in place of as many others as it must. @param {Die} die */
+  pick({ id }) {
+    if (this.picked.delete(id)) return;
+    const kept = [...this.picked];
+    while (kept.length && !this.take([...kept, id])) kept.shift();
+    this.picked = new Set([...kept, id]);
   }
 
   /** @returns {Move[]} */
   get #legal() {
     return (this.myTurn && this.state.game?.legal) || [];
   }
-}
 
-/** @type {((old: Die, now: Die) => boolean)[]} */
-const LIKENESSES = [
-  (old, now) => old.place === now.place && old.face === now.face && old.locked === now.locked,
-  (old, now) => old.place === now.place && old.face === now.face,
-  (old, now) => old.place === now.place,
-  (old, now) => old.face === now.face,
-];
-
-/**
- * A snapshot's dice have no names. This gives each the id of the die that it most likely was, so that it can
- * be seen to turn or travel. Of equal dice, it is the picked one that moved.
- * @param {Die[]} before @param {Game} game @param {Set<number>} picked
- */
-function follow(before, game, picked) {
-  const dice = [
-    ...game.hands.flatMap((hand, place) => hand.map((die) => ({ ...die, place, id: 0 }))),
-    ...game.middle.map((face) => ({ face, locked: false, place: MIDDLE, id: 0 })),
-  ];
-  const unmatched = [...before].sort((a, b) => Number(picked.has(a.id)) - Number(picked.has(b.id)));
-  for (const alike of LIKENESSES) {
-    for (const die of dice.filter(({ id }) => !id)) {
-      const index = unmatched.findIndex((old) => alike(old, die));
-      if (index >= 0) die.id = unmatched.splice(index, 1)[0].id;
-    }
+  /** @param {Game} game @param {Die[]} before */
+  #lay(game, before) {
+    this.dice = follow(before, game, this.picked);
+    const middle = this.dice.filter(({ place }) => place === MIDDLE);
+    const most = this.myTurn && game.phase === "change" ? game.change[0].most : [];
+    this.picked = new Set(showing(middle, most).map(({ id }) => id));
+    this.selected = null;
   }
-  for (const die of dice) die.id ||= ++diceMade;
-
-  // In a hand a die keeps its spot, even when flipped, and one that arrives goes to the end.
-  const spot = (/** @type {Die} */ die) => {
-    if (die.place === MIDDLE) return die.face;
-    const index = before.findIndex(({ id, place }) => id === die.id && place === die.place);
-    return index < 0 ? before.length : index;
-  };
-  return dice.sort((a, b) => spot(a) - spot(b));
 }

@@ -10,17 +10,26 @@ export const LOBBY = { code: "" };
 
 /** @param {string} typed A code, spelt in any way, or a link that ends in one. @returns {Route} */
 export function readRoute(typed) {
-  const [code, mode] = typed.replace(/^.*#/, "").trim().split("/");
+  const [code, mode = ""] = inAscii(typed).replace(/^.*#/, "").toUpperCase().split("/");
   return {
-    code: code
-      .replace(/%20|[^a-z0-9]/gi, "")
-      .toUpperCase()
-      .slice(0, MOST_CODE_CHARACTERS),
-    watching: mode === "watch",
+    code: code.replace(/[^A-Z0-9]/g, "").slice(0, MOST_CODE_CHARACTERS),
+    watching: mode.trim().startsWith("WATCH"),
   };
 }
 
 /** @param {Route} route */
 export function writeRoute({ code, watching }) {
-  return code ? `#${code}${watching ? "/watch" : ""}` : location.pathname;
+  return code ? `#${code}${watching ? "/watch" : ""}` : location.pathname + location.search;
+}
+
+/** Undoes a link's escapes, and reads letters of any width and digits of any script. @param {string} typed */
+function inAscii(typed) {
+  const unescaped = new URLSearchParams(`=${typed.replaceAll("&", "%26")}`).get("") ?? "";
+  return unescaped.normalize("NFKC").replace(/\p{Nd}/gu, (digit) => {
+    // Unicode gives each script a run of ten, from zero.
+    const point = Number(digit.codePointAt(0));
+    let below = 0;
+    while (/\p{Nd}/u.test(String.fromCodePoint(point - below - 1))) below++;
+    return String(below % 10);
+  });
 }

@@ -4,7 +4,7 @@
 /** @import { Child } from "./dom.js" */
 /** @import { Refusal } from "./wire.js" */
 import { nameField, rename, rules, submitName } from "./dialogs.js";
-import { h } from "./dom.js";
+import { all, h } from "./dom.js";
 import { joinCommand } from "./invitation.js";
 import { lobby } from "./lobby.js";
 import { match } from "./match.js";
@@ -18,7 +18,8 @@ export function page(app) {
 
 /** @param {App} app */
 function header(app) {
-  const { me, barrier, notice, lostAt, route } = app;
+  const { notice, route } = app;
+  const { me, barrier, lost } = app.session;
   const trouble = me ? "You are offline. Reconnecting…" : "The server does not answer. Trying again…";
   return h(
     "header",
@@ -39,18 +40,29 @@ function header(app) {
     h(
       "div.notices",
       { role: "status" },
-      lostAt && h("p.offline", trouble),
-      // The chat itself is out of sight on a phone, but a screen reader hears it there.
-      notice && h(notice.isChat ? "p.said" : "p", { "aria-hidden": notice.isChat }, notice.text),
+      lost && h("p.offline", trouble),
+      notice && noticeButton(app, notice),
     ),
   );
 }
 
+/** A tap puts it away, and one on a chat line goes to the chat. @param {App} app @param {{ text: string, isChat: boolean }} notice */
+function noticeButton(app, { text, isChat }) {
+  const onclick = () => {
+    if (isChat) all(".chat")[0]?.scrollIntoView({ block: "nearest" });
+    app.tell("");
+  };
+  // The chat itself is out of sight on a phone, but a screen reader hears it there.
+  return h(isChat ? "button.said" : "button", { "aria-hidden": isChat, tabindex: -1, onclick }, text);
+}
+
 /** @param {App} app */
 function screen(app) {
-  const { barrier, turnedAway, room, route } = app;
+  const { turnedAway, room, route } = app;
+  const { barrier } = app.session;
   if (barrier) return blocked(app, barrier);
-  if (!app.me || (route.code && !room && !turnedAway)) return panel("loading", heading("Connecting…"));
+  if (!app.session.me || (route.code && !room && !turnedAway))
+    return panel("loading", heading("Connecting…"));
   if (!route.code) return lobby(app);
   if (turnedAway || !room) return noTable(app, turnedAway);
   return room.state.game || room.state.status === "waiting" ? match(app, room) : noTable(app, null);
@@ -88,7 +100,7 @@ function askPassword(app) {
   const { identity } = app;
   const onsubmit = submit(({ password }) => {
     identity.password = password;
-    app.connect();
+    app.session.connect();
   });
   return panel(
     "password",
@@ -160,7 +172,7 @@ function noTable(app, refusal) {
       return explain(
         "The table cannot be opened",
         refusal?.message ?? "",
-        button("Try again", () => app.connect(), ".primary"),
+        button("Try again", () => app.session.connect(), ".primary"),
       );
   }
 }

@@ -14,6 +14,8 @@ const PROBE = { type: "get_record" };
 export class Socket {
   /** @type {WebSocket | null} */
   #socket = null;
+  /** @type {AbortController | null} */
+  #asking = null;
   #wanted = false;
   #awaitingAnswer = false;
   #failures = 0;
@@ -28,18 +30,24 @@ export class Socket {
     document.addEventListener("visibilitychange", () => document.hidden || this.wake());
   }
 
-  open() {
+  /** Firefox holds back each dial after one that failed, by up to a minute, so this asks by HTTP first. */
+  async open() {
     this.close();
     this.#wanted = true;
+    this.#after(CONNECT_MS, () => this.retry());
+    const { signal } = (this.#asking = new AbortController());
+    const answer = await fetch(new URL("healthz", HOME), { signal, cache: "no-store" }).catch(() => null);
+    if (signal.aborted) return;
+    if (!answer || answer.status >= 500) return this.retry();
     const socket = new WebSocket(HOME.href.replace(/^http/, "ws"));
     socket.onopen = () => this.#listener.opened();
     socket.onmessage = (event) => this.#hear(JSON.parse(event.data));
     socket.onclose = () => this.retry();
     this.#socket = socket;
-    this.#after(CONNECT_MS, () => this.retry());
   }
 
   close() {
+    this.#asking?.abort();
     clearTimeout(this.#timer);
     if (this.#socket) {
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;

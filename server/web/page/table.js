@@ -1,53 +1,53 @@
 /** The table: both players, their dice, and the middle. */
 
 /** @import { App } from "./app.js" */
-/** @import { Die, Room } from "./room.js" */
+/** @import { Die } from "./dice.js" */
+/** @import { Props, View } from "./dom.js" */
+/** @import { Room } from "./room.js" */
 /** @import { Game } from "./wire.js" */
+import { MIDDLE, MIDDLE_SLOTS, underside } from "./dice.js";
 import { h } from "./dom.js";
 import { cube, icon, person } from "./parts.js";
 import { prompt } from "./prompt.js";
-import { MIDDLE } from "./room.js";
-import { minutes, nameAt, sum, underside } from "./words.js";
+import { byFinger } from "./taps.js";
+import { changeGiven, count, minutes, nameAt, sum } from "./words.js";
 
 const SHORT_OF_TIME_SECONDS = 20;
 const MOST_LARGE_DICE = 12;
 
-/** @param {App} app @param {Room} room @param {Game} game */
+/** The prompt comes first for the keyboard and screen readers, and is drawn last. @param {App} app @param {Room} room @param {Game} game */
 export function table(app, room, game) {
   const near = room.seat ?? 0;
-  const middle = diceAt(app, room, MIDDLE);
   return h(
     "section.table",
     { "aria-label": "The table", "data-crowded": room.dice.length > MOST_LARGE_DICE },
+    prompt(app, room, game),
     h(
       "div.felt",
       side(app, room, game, 1 - near, "far"),
       h(
         "div.middle",
-        { role: "group", "aria-label": "The middle" },
-        middle.length ? middle : h("span.vacant", "Played dice land here"),
+        { role: "group", "aria-label": "The middle", "data-previewing": Boolean(room.preview) },
+        game.middle.length
+          ? slots(room, MIDDLE, MIDDLE_SLOTS.length, (die) => middleDie(app, room, die))
+          : h("span.vacant", "Played dice land here"),
       ),
       side(app, room, game, near, "near"),
       game.phase === "match_over" && game.winner === near && room.seat !== null && confetti(),
     ),
-    prompt(app, room, game),
   );
 }
 
 function confetti() {
-  return h(
-    "div.confetti",
-    Array.from({ length: 48 }, () => h("i")),
-  );
+  const specks = Array.from({ length: 48 }, () => h("i"));
+  return h("div.confetti", specks);
 }
 
 /** @param {App} app @param {Room} room @param {Game} game @param {number} seat @param {string} where */
 function side(app, room, game, seat, where) {
-  const { seats, clock, status } = room.state;
+  const { seats, clock, status, options } = room.state;
   const mine = seat === room.seat;
-  const left = clock && clock.left[seat] - (clock.running === seat ? room.age(app.lostAt) : 0);
-  const gain = game.phase === "game_over" && game.winner === seat && game.points;
-  const dice = diceAt(app, room, seat);
+  const left = clock ? clock.left[seat] - (clock.running === seat ? room.age : 0) : 0;
   return h(
     `div.side.${where}`,
     { "data-active": game.to_act === seat, "data-winner": game.winner === seat },
@@ -58,73 +58,105 @@ function side(app, room, game, seat, where) {
         person(seats[seat], seats),
         h(
           "small",
-          mine && "You · ",
-          `${sum(game.hands[seat].map(({ face }) => face))} in hand`,
+          h("span.pips-held", mine && "You · ", count(sum(game.hands[seat].map(({ face }) => face)), "pip")),
           !seats[seat].online && h("span.badge.away", status === "finished" ? " left" : " offline"),
           game.phase === "game_over" && game.ready[seat] && h("span.badge", " ready"),
         ),
       ),
-      clock &&
-        h(
-          "span.clock",
-          { role: "timer", "data-short": Number(left) < SHORT_OF_TIME_SECONDS },
-          minutes(Number(left)),
-        ),
-      gain && h("span.gain", `+${gain}`),
+      clock && h("span.clock", { role: "timer", "data-short": left < SHORT_OF_TIME_SECONDS }, minutes(left)),
+      room.scored?.seat === seat && h("span.gain", `+${room.scored.points}`),
       h("span.score", h("b", game.scores[seat]), ` / ${game.target}`),
       h("progress", { max: game.target, value: game.scores[seat], "aria-hidden": true }),
     ),
     h(
       "div.hand",
       { role: "group", "aria-label": mine ? "Your dice" : `${nameAt(room, seat)}’s dice` },
-      dice.length ? dice : h("span.vacant", "No dice"),
+      slots(room, seat, options.dice, (die) => heldDie(app, room, die)),
     ),
   );
 }
 
-/** @param {App} app @param {Room} room @param {number} place */
-function diceAt(app, room, place) {
-  return room.dice
-    .filter((die) => die.place === place)
-    .map((die) => (place === MIDDLE ? changeDie(app, room, die) : heldDie(app, room, die)));
+/** A row in which a die that leaves leaves a gap. @param {Room} room @param {number} place @param {number} usual @param {(die: Die) => View} draw */
+function slots(room, place, usual, draw) {
+  const dice = room.dice.filter((die) => die.place === place);
+  const length = Math.max(usual, ...dice.map(({ slot }) => slot + 1));
+  return h(
+    "div.slots",
+    { "--slots": length, "--extra": length - usual },
+    Array.from({ length }, (_, key) =>
+      h("div.slot", { key }, dice.filter(({ slot }) => slot === key).map(draw)),
+    ),
+  );
 }
 
 /** @param {App} app @param {Room} room @param {Die} die */
 function heldDie(app, room, die) {
-  const move = room.moveFor(die);
-  const flips = move?.kind === "flip";
+  const [move, change] = [room.moveFor(die), room.changeFor(die)];
   const name = die.locked ? `locked ${die.face}` : `${die.face}`;
-  const label = !move ? name : flips ? `Flip ${name} to ${underside(die.face)}` : `Play ${name}`;
-  const tap = () => {
+  if (!move) return dieButton(app, room, die, undefined, { "aria-label": name });
+  const make = () => {
     room.picked = new Set([die.id]);
-    if (move) app.move(move);
+    app.move(move);
   };
-  const caption = h(
-    "span.caption",
-    { "aria-hidden": true },
-    flips ? [icon("turn"), underside(die.face)] : move && "play",
+  if (!change) {
+    const label = { "aria-label": `Flip ${name} to ${underside(die.face)}` };
+    return dieButton(app, room, die, make, label, caption(icon("turn"), underside(die.face)));
+  }
+
+  const select = (/** @type {number | null} */ id) => {
+    if (room.selected !== id) app.changed();
+    room.selected = id;
+  };
+  const unselect = () => room.selected === die.id && select(null);
+  const hover = (/** @type {() => void} */ action) => (/** @type {PointerEvent} */ event) =>
+    void (event.pointerType === "mouse" && action());
+  const props = {
+    "aria-label": `Play ${name}`,
+    "aria-description": changeGiven(room, change),
+    onpointermove: hover(() => select(die.id)),
+    onpointerleave: hover(unselect),
+    onfocus: () => byFinger() || select(die.id),
+    onblur: unselect,
+  };
+  // A finger cannot hover, so its first tap shows the change and its second plays.
+  const tap = () => (byFinger() && room.selected !== die.id ? select(die.id) : make());
+  return dieButton(
+    app,
+    room,
+    die,
+    tap,
+    props,
+    caption(change.most.length ? `gives ${sum(change.most)}` : "play"),
   );
-  return dieButton(app, room, die, move && tap, { "aria-label": label }, caption);
+}
+
+/** @param {(View | string | number)[]} content */
+function caption(...content) {
+  return h("span.caption", { "aria-hidden": true }, content);
 }
 
 /** @param {App} app @param {Room} room @param {Die} die */
-function changeDie(app, room, die) {
+function middleDie(app, room, die) {
   const tap = () => {
-    if (!room.picked.delete(die.id)) room.picked.add(die.id);
+    room.pick(die);
     app.changed();
   };
   const picking = room.myTurn && room.state.game?.phase === "change";
-  const props = { "aria-label": die.face, "aria-pressed": picking && String(room.picked.has(die.id)) };
-  return dieButton(app, room, die, room.take(die) && tap, props);
+  return dieButton(app, room, die, room.take([die.id]) && tap, {
+    "aria-label": die.face,
+    "aria-pressed": picking && String(room.picked.has(die.id)),
+    "data-takeable": room.preview?.takeable.includes(die.face),
+  });
 }
 
 /**
  * A die is a button even while it cannot be tapped, so that it keeps the focus from one turn to the next.
  * @param {App} app @param {Room} room @param {Die} die @param {(() => void) | undefined} tap
- * @param {import("./dom.js").Props} props @param {import("./dom.js").View} [caption]
+ * @param {Props} props @param {View} [under]
  */
-function dieButton(app, room, die, tap, props, caption) {
+function dieButton(app, room, die, tap, props, under) {
   const live = Boolean(tap) && app.canMove;
+  const picked = room.picked.has(die.id) && (die.place === MIDDLE || !app.canMove);
   return h(
     "button.die",
     {
@@ -132,12 +164,13 @@ function dieButton(app, room, die, tap, props, caption) {
       key: die.id,
       "data-die": die.id,
       "data-face": die.face,
-      "data-picked": room.picked.has(die.id),
+      "data-last": die.last,
+      "data-raised": picked || (live && room.selected === die.id),
       "aria-disabled": !live,
       tabindex: live ? 0 : -1,
       onclick: live && tap,
     },
     cube(die.face, die.locked),
-    caption,
+    under,
   );
 }

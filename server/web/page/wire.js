@@ -2,6 +2,8 @@
 
 /**
  * @typedef {{ kind: string, face?: number, locked?: boolean, faces?: number[] }} Move
+ * @typedef {{ seat: number, move: Move }} Played
+ * @typedef {{ face: number, takeable: number[], most: number[] }} Change
  * @typedef {{ player: string, name: string, bot?: string, rating?: number }} Person
  * @typedef {Person & { online: boolean }} Seat
  * @typedef {{ target: number, dice: number, clock?: number, increment: number }} Options
@@ -10,7 +12,10 @@
  * @typedef {Person & { token: string, rooms: string[], addresses?: Address[] }} Welcome
  * @typedef {{ code: string, message: string, request?: string, room?: string }} Refusal
  * @typedef {{ room: string, kind: string, options: Options, players: Person[], joinable: boolean }} Listed
- * @typedef {{ page: number, more: boolean, rooms: Listed[] }} Lobby
+ * @typedef {{ page: number, more: boolean }} Paged
+ * @typedef {Paged & { rooms: Listed[], total: number }} Lobby
+ * @typedef {Paged & { players: Standing[] }} Leaderboard
+ * @typedef {Paged & { matches: PastMatch[] }} PastMatches
  * @typedef {Person & { rank: number, provisional: boolean, wins: number, losses: number }} Standing
  * @typedef {{ room: string, players: Person[], scores: number[], winner?: number }} PastMatch
  * @typedef {{ type: string, [field: string]: unknown }} Request
@@ -28,7 +33,8 @@
  * @property {number | null} played
  * @property {number | null} winner
  * @property {Move[]} legal
- * @property {{ seat: number, move: Move } | null} last
+ * @property {Change[]} change
+ * @property {Played | null} last
  * @property {boolean[]} ready
  * @property {number} [points]
  * @property {string} [reason]

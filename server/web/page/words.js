@@ -1,10 +1,14 @@
 /** The game put into words, for the screen and for screen readers alike. */
 
-/** @import { Game, Options, Person } from "./wire.js" */
+/** @import { Change, Game, Options, Person } from "./wire.js" */
 /** @import { Room } from "./room.js" */
+import { underside } from "./dice.js";
 
-/** The face that lies against the table. @param {number} face */
-export const underside = (face) => 7 - face;
+const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\u2800]/gu;
+
+/** What a reader can tell a text by. @param {string} text */
+export const look = (text) =>
+  text.normalize("NFKC").replace(INVISIBLE, "").replace(/\s+/g, " ").trim().toUpperCase().toLowerCase();
 
 /** @param {number[]} faces */
 export const sum = (faces) => faces.reduce((total, face) => total + face, 0);
@@ -20,9 +24,7 @@ export function minutes(seconds) {
 
 /** The start of a player's id, if someone else in the company has their name. @param {Person} person @param {Person[]} company */
 export function tag({ name, player }, company) {
-  const twin = company.some(
-    (other) => other.player !== player && other.name.toLowerCase() === name.toLowerCase(),
-  );
+  const twin = company.some((other) => other.player !== player && look(other.name) === look(name));
   return twin ? `#${player.slice(0, 4)}` : "";
 }
 
@@ -35,7 +37,7 @@ export function nameAt({ state: { seats } }, seat) {
 }
 
 /** @param {Room} room @param {number} seat */
-const subject = (room, seat) => (seat === room.seat ? "You" : nameAt(room, seat));
+export const subject = (room, seat) => (seat === room.seat ? "You" : nameAt(room, seat));
 
 /** @param {Options} options */
 export function terms({ target, dice, clock, increment }) {
@@ -43,15 +45,24 @@ export function terms({ target, dice, clock, increment }) {
   return [`First to ${target}`, count(dice, "die", "dice"), ...time].join(" · ");
 }
 
-/** @param {Room} room @param {Game} game */
-export function lastMove(room, { last }) {
+/** The last move, with the change that its player took just before. @param {Room} room @param {Game} game */
+export function lastMove(room, { last, number }) {
   if (!last) return "";
-  const who = subject(room, last.seat);
+  const earlier = room.games[number - 1]?.moves.at(-2);
+  const took = earlier?.seat === last.seat && earlier.move.faces?.join(" + ");
+  const who = subject(room, last.seat) + (took ? ` took ${took}, then` : "");
   const { kind, face = 0, faces = [] } = last.move;
   if (kind === "flip") return `${who} flipped a ${face} to a ${underside(face)}.`;
   if (kind === "take") return `${who} took ${faces.length ? `${faces.join(" + ")} in` : "no"} change.`;
   const whose = 1 - last.seat === room.seat ? "your" : `${nameAt(room, 1 - last.seat)}’s`;
   return `${who} played ${whose} ${face}.`;
+}
+
+/** @param {Room} room @param {Change} change */
+export function changeGiven(room, { face, most }) {
+  const owner = nameAt(room, 1 - (room.seat ?? 0));
+  if (!most.length) return `This ${face} gives ${owner} no change.`;
+  return `This ${face} gives ${owner} up to ${sum(most)} in change${most.length > 1 ? ` (${most.join(" + ")})` : ""}.`;
 }
 
 /** A headline, and a sentence under it. @param {Room} room @param {Game} game @returns {[string, string]} */
@@ -98,7 +109,8 @@ function matchResult(room, game) {
     ? `${loser} ${reason}.`
     : `The score is ${game.scores[winner]} to ${game.scores[1 - winner]}.`;
   const praise = winner === room.seat ? `Congratulations, ${nameAt(room, winner)}! ` : "";
-  return [`${wins(room, game)} the match`, praise + how];
+  const points = room.scored ? ` The last game scored ${count(room.scored.points, "point")}.` : "";
+  return [`${wins(room, game)} the match`, praise + how + points];
 }
 
 /** @param {Room} room */

@@ -41,9 +41,19 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True).first
 
 
+async def click(control):
+    """With the mouse brought from afar, so that it is never taken for half of a double click."""
+    await control.page.mouse.move(0, 0)
+    await control.click()
+
+
 async def press(page, *names):
     for name in names:
-        await button(page, name).click()
+        await click(button(page, name))
+
+
+async def start(page, way):
+    await click(page.locator(".start", has_text=way))
 
 
 async def sees(page, headline):

@@ -1,4 +1,4 @@
-"""A reverse proxy on loopback that serves under a path, and can lose what passes through it."""
+"""A reverse proxy on loopback that serves under a path, and can hold up or lose what passes through it."""
 
 import asyncio
 import contextlib
@@ -10,8 +10,13 @@ class Tunnel:
     ends: tuple[asyncio.StreamWriter, asyncio.StreamWriter]
     losing: set[str] = field(default_factory=set)
     lost_something: asyncio.Event = field(default_factory=asyncio.Event)
+    flowing: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def __post_init__(self):
+        self.flowing.set()
 
     def cut(self):
+        self.flowing.set()
         for end in self.ends:
             end.transport.abort()
 
@@ -57,6 +62,7 @@ class Proxy:
 async def _carry(direction, reader, writer, tunnel):
     with contextlib.closing(writer), contextlib.suppress(OSError):
         while data := await reader.read(65536):
+            await tunnel.flowing.wait()
             if direction in tunnel.losing:
                 tunnel.lost_something.set()
             else:

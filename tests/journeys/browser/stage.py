@@ -126,3 +126,14 @@ class Opponent:
     async def move(self, **move):
         self.answered = (await self.turn())["seq"]
         await self.send("move", seq=self.answered, move=move)
+
+
+async def play_and_resign(host, guest):
+    """A match that counts, in the room that the host has made, and that the host loses."""
+    guest.room = host.room
+    await guest.send("join")
+    await host.move(kind="flip", face=1)
+    await guest.move(kind="flip", face=4)
+    await host.turn()
+    await host.send("resign")
+    await host.wire.until("state", lambda state: state["status"] == "finished")

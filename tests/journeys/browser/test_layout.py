@@ -1,7 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.journeys.browser.browser import button, press, sees
+from tests.journeys.browser.browser import button, press, sees, start
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -29,6 +29,19 @@ async def test_nine_dice_each_are_in_sight_on_a_phone_upright_and_sideways(stage
         assert await page.locator(".die, .clock, h1").evaluate_all(OUT_OF_SIGHT) == [], width
 
 
+async def test_the_smallest_phones_show_the_dice_the_clocks_the_scores_and_the_prompt_at_once(stage):
+    await stage.serve()
+    page, grace = await stage.match(clock=600)
+    await press(page, "Play 2")
+    await grace.move(kind="play", face=4)
+    await sees(page, "Take your change")
+
+    for width, height in [(375, 553), (320, 460), (360, 580), (568, 300)]:
+        await page.set_viewport_size({"width": width, "height": height})
+        needed = page.locator(".die, .clock, .score, .last, h1, .actions button")
+        assert await needed.evaluate_all(OUT_OF_SIGHT) == [], width
+
+
 async def test_a_very_wide_name_cannot_make_the_prompt_cover_the_dice(stage):
     await stage.serve()
     page, _ = await stage.match(against="W" * 32)
@@ -47,7 +60,7 @@ async def test_a_phone_shows_the_way_out_of_the_rules_and_a_command_with_its_fla
     await expect(button(page, "Got it")).to_be_in_viewport(ratio=1)
     await press(page, "Got it")
 
-    await page.get_by_role("button", name="Quick match").click()
+    await start(page, "Quick match")
 
     await sees(page, "Waiting for a player")
     assert await page.locator("code").evaluate(LINES_TAKEN_BY, f"--join {page.url[-8:]}") == 1

@@ -4,14 +4,14 @@ import pytest
 import trustme
 from playwright.async_api import expect
 
-from tests.journeys.browser.browser import LAN_DOMAIN, button, give_name, press, sees
+from tests.journeys.browser.browser import LAN_DOMAIN, button, give_name, press, sees, start
 from tests.journeys.browser.proxy import Proxy
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def quick_match(page):
-    await page.get_by_role("button", name="Quick match").click()
+    await start(page, "Quick match")
 
 
 async def test_an_invitation_is_copied_without_secure_context_apis(stage):

@@ -5,7 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.harness import command, isolated_env
-from tests.journeys.browser.browser import button, holds, press, say, sees
+from tests.journeys.browser.browser import button, holds, press, say, sees, start
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -20,7 +20,7 @@ Element.prototype.animate = function (frames, options) {
 
 
 async def invite(page, **fields):
-    await page.get_by_role("button", name="Invite a friend").click()
+    await start(page, "Invite a friend")
     for label, value in fields.items():
         await page.get_by_label(label).fill(str(value))
     await press(page, "Get the link")
@@ -49,7 +49,7 @@ async def test_the_page_plays_a_whole_match_against_the_terminal_client(stage, t
         await type_in_terminal("play 3")
         await press(page, "Play 2")
         await type_in_terminal("flip 5")
-        await holds(page, "The middle", "2", "3")
+        await holds(page, "The middle", "3", "2")
         await press(page, "Play locked 2")
         await sees(page, result)
         if number == 1:
@@ -65,7 +65,7 @@ async def test_the_page_plays_a_whole_match_against_the_terminal_client(stage, t
 async def test_a_match_against_a_bot_and_its_rematch(stage):
     await stage.serve(hands=("1", "4"))
     page = await stage.visit()
-    await page.get_by_role("button", name="Play a bot").click()
+    await start(page, "Play a bot")
     await page.get_by_label("Points").fill("1")
     await page.get_by_label("Dice").fill("1")
     await press(page, "Start")
@@ -108,7 +108,7 @@ async def test_the_lobby_and_its_title_say_when_a_match_waits_for_you(stage):
 
     await expect(page).to_have_title("● Your turn · Flip")
     await expect(button(page, "Your turn")).to_be_visible()
-    await page.get_by_role("button", name="Quick match").click()
+    await start(page, "Quick match")
     await expect(page).to_have_title("Waiting for a player · Flip")
 
 
@@ -124,13 +124,14 @@ async def test_change_is_picked_against_its_limit(stage):
     middle = page.get_by_role("group", name="The middle")
     await expect(button(middle, "4")).to_be_disabled()
 
+    await expect(button(middle, "3")).to_have_attribute("aria-pressed", "true")
     await button(middle, "2").tap()
     await expect(page.get_by_text("2 of at most 3")).to_be_visible()
-    await expect(button(middle, "3")).to_be_disabled()
+    await expect(button(middle, "3")).to_have_attribute("aria-pressed", "false")
     await press(middle, "2", "3")
     await press(page, "Take 3")
 
-    await holds(page, "The middle", "2", "4")
+    await holds(page, "The middle", "4", "2")
 
 
 async def test_the_keyboard_plays_and_moves_are_announced(stage):

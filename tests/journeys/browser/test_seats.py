@@ -3,8 +3,8 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from tests.harness import ServerProcess
-from tests.journeys.browser.browser import button, holds, press, sees
+from tests.harness import ServerProcess, eventually
+from tests.journeys.browser.browser import button, holds, press, sees, start
 from tests.journeys.browser.proxy import Proxy
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -37,7 +37,7 @@ async def test_a_reload_and_a_closed_tab_keep_the_seat(stage):
 async def test_quick_match_pairs_you_with_one_who_began_to_wait_while_you_were_away(stage):
     await stage.serve()
     page = await stage.visit()
-    await page.get_by_role("button", name="Quick match").click()
+    await start(page, "Quick match")
     await sees(page, "Waiting for a player")
     link = page.url
     grace = await stage.opponent()
@@ -78,7 +78,7 @@ async def test_damaged_storage_is_a_fresh_start(stage):
 async def test_two_tabs_play_each_other_and_each_comes_back(stage):
     await stage.serve()
     first = await stage.visit()
-    await first.get_by_role("button", name="Quick match").click()
+    await start(first, "Quick match")
     await sees(first, "Waiting for a player")
     second = await stage.visit(name="Bea", url=first.url)
     await press(first, "Play 6")
@@ -137,12 +137,25 @@ async def test_a_socket_that_died_in_silence_is_noticed(stage):
     await sees(page, "You win the match")
 
 
+async def test_no_websocket_is_dialled_until_the_server_answers_over_http(stage):
+    page, _, proxy = await match_through_a_proxy(stage)
+    routes, proxy.routes, proxy.paths = proxy.routes, {}, []
+    proxy.websockets[-1].cut()
+
+    await eventually(lambda: len(proxy.paths) >= 2)
+    assert set(proxy.paths) == {"/healthz"}
+
+    proxy.routes = routes
+    await press(page, "Flip 6 to 1")
+    await sees(page, "Grace’s turn")
+
+
 async def test_a_match_goes_on_after_the_server_is_killed(stage, tmp_path):
     with ServerProcess(tmp_path, "--seed", "1") as server:
         stage.port = server.port
         pages = [await stage.visit(name=name) for name in ("Ada", "Bea")]
         for page in pages:
-            await page.get_by_role("button", name="Quick match").click()
+            await start(page, "Quick match")
         for page in pages:
             await expect(page.get_by_text("Game 1 is rolled.", exact=True)).to_be_visible()
         first, second = pages if "Your turn" in await pages[0].title() else reversed(pages)

@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.journeys.browser.browser import button, give_name, press, say, sees
+from tests.journeys.browser.browser import button, give_name, press, say, sees, start
 from tests.journeys.browser.proxy import Proxy
 
 
@@ -28,7 +28,7 @@ async def entering(stage):
     await press(page, "Go to the lobby", "Rules")
     yield "rules", page
     await press(page, "Got it")
-    await page.get_by_role("button", name="Invite a friend").click()
+    await start(page, "Invite a friend")
     yield "options", page
     await press(page, "Get the link")
     await sees(page, "Invite a friend")
@@ -56,7 +56,7 @@ async def playing(stage):
     await page.keyboard.press("Escape")
     await press(page, "Play 2")
     await grace.move(kind="play", face=5)
-    await press(page, "2")
+    await sees(page, "Take your change")
     yield "change", page
     await press(page, "Take 2", "Play 6")
     await grace.move(kind="take", faces=[])

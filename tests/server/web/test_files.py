@@ -1,5 +1,6 @@
 import asyncio
 import graphlib
+import gzip
 import re
 from pathlib import Path
 
@@ -18,9 +19,9 @@ def text_of(name):
     return lookup(f"/{name}").body.decode()
 
 
-async def get(port, path):
+async def get(port, path, headers=""):
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    writer.write(f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
+    writer.write(f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n{headers}\r\n".encode())
     answer = await reader.read()
     writer.close()
     return answer
@@ -30,8 +31,22 @@ def serving(**settings):
     return running_server(Settings(host="127.0.0.1", port=0, store=":memory:", **settings))
 
 
-def test_the_page_is_under_100_kb_in_all():
-    assert sum(len(lookup(f"/{file.name}").body) for file in FILES) < 100_000
+async def test_the_page_is_under_100_kb_in_all_as_sent():
+    sent = 0
+    async with serving() as running:
+        for file in FILES:
+            answer = await get(running.port, f"/{file.name}", "Accept-Encoding: gzip, deflate\r\n")
+            assert gzip.decompress(answer.split(b"\r\n\r\n", 1)[1]) == file.read_bytes()
+            sent += len(answer)
+    assert sent < 100_000
+
+
+@pytest.mark.parametrize(
+    ("accepted", "encoding"),
+    [("br, GZIP", "gzip"), ("gzip; q=0.5", "gzip"), ("gzip;q=0", None), ("gzip;q=0.0, br", None), ("", None)],
+)
+def test_a_file_is_gzipped_only_for_a_browser_that_accepts_it(accepted, encoding):
+    assert lookup("/", accepted).headers.get("Content-Encoding") == encoding
 
 
 def test_no_import_runs_in_a_circle_even_for_types():
