@@ -12,10 +12,11 @@ from tqdm import tqdm
 from server.command_line import Parser, one_line_errors
 from server.games.flip.rules import legal_moves, outcome, roll, step
 from server.games.flip.table import Move, Play, Table
-from server.lab.bots import LEVELS, choose_move, needs_solver
+from server.lab.bots import TOP_LEVEL, choose_move
 
-DICE, TARGET = 5, 50
+DICE = 5
 Z_95 = 1.96
+LEVELS = [str(number) for number in range(1, TOP_LEVEL + 1)]
 
 
 def rule_of_thumb(table: Table, _: Random) -> Move:
@@ -30,19 +31,16 @@ PLAYERS: dict[str, Callable[[Table, Random], Move]] = {
     "rule of thumb": rule_of_thumb,
     **{level: partial(choose_move, level) for level in LEVELS},
 }
-PAIRINGS = [("easy", "random"), ("rule of thumb", "easy"), *zip(LEVELS[1:], LEVELS, strict=False)]
+PAIRINGS = [("1", "random"), ("rule of thumb", "1"), *zip(LEVELS[1:], LEVELS, strict=False)]
 
 
-def play_match(names: tuple[str, str], seed: str) -> tuple[bool, list[bool]]:
-    """Whether the first named won the match, and each of its games."""
-    rng, scores, games = Random(seed), [0, 0], []
-    while max(scores) < TARGET:
-        table = roll(DICE, rng)
-        while (win := outcome(table)) is None:
-            table = step(table, PLAYERS[names[table.to_act]](table, rng))
-        scores[win.seat] += win.points
-        games.append(win.seat == 0)
-    return scores[0] > scores[1], games
+def play_game(names: tuple[str, str], seed: str) -> bool:
+    """Whether the first named won."""
+    rng = Random(seed)
+    table = roll(DICE, rng)
+    while (win := outcome(table)) is None:
+        table = step(table, PLAYERS[names[table.to_act]](table, rng))
+    return win.seat == 0
 
 
 def wilson(won: int, played: int) -> tuple[float, float]:
@@ -58,26 +56,22 @@ def share(results: list[bool]) -> str:
 
 def main() -> None:
     parser = Parser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=200, help="for each pairing (default 200)")
-    parser.add_argument("--perfect-matches", type=int, default=40, help="for perfect (default 40)")
+    parser.add_argument("--games", type=int, default=1000, help="for each pairing (default 1000)")
     parser.add_argument("--jobs", type=int, default=2, help="processes (default 2)")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_version()
     options = parser.parse_args()
-    if min(options.matches, options.perfect_matches, options.jobs) < 1:
-        parser.error("--matches, --perfect-matches and --jobs must be at least 1")
+    if min(options.games, options.jobs) < 1:
+        parser.error("--games and --jobs must be at least 1")
 
-    print("| Player | Against | Matches won (95% interval) | Games won (95% interval) |")
-    print("| --- | --- | --- | --- |")
+    print("| Player | Against | Games won (95% interval) |")
+    print("| --- | --- | --- |")
     with Pool(options.jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
         for names in PAIRINGS:
-            count = (
-                options.perfect_matches if names[0] in LEVELS and needs_solver(names[0]) else options.matches
-            )
-            playing = pool.imap(partial(play_match, names), [f"{options.seed}/{n}" for n in range(count)])
-            results = list(tqdm(playing, names[0], count, leave=False, disable=None))
-            matches, games = [won for won, _ in results], [won for _, games in results for won in games]
-            print(f"| {names[0]} | {names[1]} | {share(matches)} | {share(games)} |", flush=True)
+            seeds = [f"{options.seed}/{names[0]}/{number}" for number in range(options.games)]
+            playing = pool.imap(partial(play_game, names), seeds, chunksize=10)
+            games = list(tqdm(playing, names[0], options.games, leave=False, disable=None))
+            print(f"| {names[0]} | {names[1]} | {share(games)} |", flush=True)
 
 
 if __name__ == "__main__":

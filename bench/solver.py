@@ -17,7 +17,8 @@ from server.games.flip.notation import write_position
 from server.games.flip.rules import outcome, roll, step
 from server.games.flip.transcript import GameRecord
 from server.lab.bots import choose_move
-from server.lab.review import review_game
+from server.lab.study.accounts import account_for
+from server.lab.study.review import review
 
 HERE = Path(__file__).resolve().parents[1]
 FLIP_SOLVE = "from server.lab.solver.cli import main; main()"
@@ -77,8 +78,7 @@ def review_a_match(rng: Random) -> None:
         scores[win.seat] += win.points
         games.append(GameRecord(opening, tuple(moves)))
     began = time.process_time()
-    for game in games:
-        review_game(game)
+    review("", ("A", "B"), 0, [account_for(game) for game in games]).model_dump_json()
     length = f"{len(games)} games and {sum(len(game.moves) for game in games)} moves"
     print(f"The review of a match of {length}, with no block read yet: {time.process_time() - began:.2f} s")
 

@@ -25,6 +25,7 @@ Count = Annotated[int, Field(ge=0, lt=2**53)]
 Seconds = Annotated[float, Field(ge=0, le=1e9)]
 RequestId = int | Annotated[str, Field(max_length=64)]
 BotLevel = Literal["easy", "medium", "hard", "perfect"]
+AnyLevel = Literal[BotLevel, "auto", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12"]
 
 # A client trusts no server, so all text from one is cleaned as it is parsed.
 Word = Annotated[str, Field(max_length=128), AfterValidator(clean)]

@@ -23,6 +23,8 @@ class Code(StrEnum):
     TOO_MUCH_CHANGE = "too_much_change"
     INVALID_BET = "invalid_bet"
     OPPONENT_GONE = "opponent_gone"
+    BAD_POSITION = "bad_position"
+    NO_ANALYSIS = "no_analysis"
     NO_BOT = "no_bot"
     TOO_MANY_ROOMS = "too_many_rooms"
     THROTTLED = "throttled"

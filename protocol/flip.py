@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from protocol import limits
-from protocol.base import BotLevel, Count, Face, Lenient, Strict, Word
+from protocol.base import AnyLevel, Count, Face, Lenient, Strict, Word
 
 _MOST_ON_TABLE = 2 * limits.MOST_DICE
 Side = Annotated[int, Field(ge=0, le=1)]
@@ -19,7 +19,7 @@ class FlipOptions(Strict):
     dice: int = Field(
         default=limits.DEFAULT_DICE, ge=1, le=limits.MOST_DICE, description="Dice that each rolls."
     )
-    bot: BotLevel | None = Field(default=None, description="Play a bot of this level, at once.")
+    bot: AnyLevel | None = Field(default=None, description="Play a bot of this level, at once.")
     clock: int | None = Field(
         default=None,
         ge=1,

@@ -8,6 +8,7 @@ from protocol.base import Count, Lenient, RequestId, Sentence, Word
 from protocol.flip import Side
 from protocol.games import GameGuide
 from protocol.state import ResolvedOptions, State, Status
+from protocol.study import Analysis, BotTurn, Hint, Lesson, Progress, Puzzle, Replay, Review
 
 
 class Address(Lenient):
@@ -171,4 +172,12 @@ KnownReply = (
     | Leaderboard
     | Record
     | History
+    | Analysis
+    | BotTurn
+    | Hint
+    | Lesson
+    | Progress
+    | Puzzle
+    | Replay
+    | Review
 )

@@ -1,11 +1,12 @@
 """What a client sends. Each is answered, with an `error` if with nothing else."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from protocol import limits
-from protocol.base import BotLevel, Count, RequestId, Strict
+from protocol.base import AnyLevel, Count, RequestId, Strict
+from protocol.flip import Side
 from protocol.games import OPTIONS, Kind, Move, Options
 from protocol.text import clean, is_visible
 
@@ -22,6 +23,7 @@ Name = Annotated[str, Field(min_length=1, max_length=limits.MOST_NAME_CHARACTERS
 ChatText = Annotated[str, Field(min_length=1, max_length=limits.MOST_CHAT_CHARACTERS), _Shown]
 Secret = Annotated[str, Field(max_length=256)]
 Page = Annotated[int, Field(ge=1, le=1_000_000)]
+Position = Annotated[str, Field(max_length=128, description="In the notation, such as 12*6/3*45/1123.")]
 PlayerId = Annotated[str, Field(max_length=64)]
 
 
@@ -130,7 +132,7 @@ class AddBot(RoomRequest):
     """Give the empty seat of your waiting room to a bot. Answered by `state`."""
 
     type: Literal["add_bot"] = "add_bot"
-    level: BotLevel
+    level: AnyLevel
 
 
 class GetTranscript(RoomRequest):
@@ -176,6 +178,87 @@ class GetHistory(Identified):
     page: Page = 1
 
 
+class _OfPosition(Identified):
+    seat: Side = Field(default=0, description="Where the position's mover sits on the boards of the answer.")
+
+
+class GetAnalysis(_OfPosition):
+    """Answered by `analysis`."""
+
+    type: Literal["get_analysis"] = "get_analysis"
+    position: Position
+
+
+class GetHint(_OfPosition):
+    """Answered by `hint`, for a position or for the table in a room."""
+
+    type: Literal["get_hint"] = "get_hint"
+    position: Position | None = None
+    room: str | None = Field(default=None, max_length=64)
+    move: Move | None = Field(default=None, description="A move to weigh, in place of the best one.")
+
+    @model_validator(mode="after")
+    def _names_one_table(self) -> Self:
+        if (self.position is None) == (self.room is None):
+            raise ValueError("give either a position or a room")
+        return self
+
+
+class GetBotTurn(_OfPosition):
+    """Answered by `bot_turn`: what a bot does as the mover, to the end of its turn."""
+
+    type: Literal["get_bot_turn"] = "get_bot_turn"
+    position: Position
+    level: AnyLevel = "auto"
+
+
+class GetReview(RoomRequest):
+    """Answered by `review`, of the room's finished games."""
+
+    type: Literal["get_review"] = "get_review"
+
+
+class GetReplay(RoomRequest):
+    """Answered by `replay`, of one game."""
+
+    type: Literal["get_replay"] = "get_replay"
+    game: Page = 1
+
+
+class TakeBack(RoomRequest):
+    """Undo your last move against a bot, and its answer. Answered by `state`."""
+
+    type: Literal["take_back"] = "take_back"
+    seq: Count = Field(description="The `seq` of the state on show.")
+
+
+class GetPuzzle(Identified):
+    """Answered by `puzzle`: the one in hand, or else a new one."""
+
+    type: Literal["get_puzzle"] = "get_puzzle"
+    skip: bool = Field(default=False, description="Give up the one in hand, which counts as a miss.")
+
+
+class PuzzleMove(Identified):
+    """Answered by `puzzle`."""
+
+    type: Literal["puzzle_move"] = "puzzle_move"
+    position: Position
+    move: Move
+
+
+class GetProgress(Identified):
+    """Answered by `progress`."""
+
+    type: Literal["get_progress"] = "get_progress"
+
+
+class GetLesson(Identified):
+    """Answered by `lesson`."""
+
+    type: Literal["get_lesson"] = "get_lesson"
+
+
 Request = (
     Hello
     | QuickMatch
@@ -195,4 +278,14 @@ Request = (
     | GetLeaderboard
     | GetRecord
     | GetHistory
+    | GetAnalysis
+    | GetHint
+    | GetBotTurn
+    | GetReview
+    | GetReplay
+    | TakeBack
+    | GetPuzzle
+    | PuzzleMove
+    | GetProgress
+    | GetLesson
 )

@@ -5,10 +5,9 @@ from functools import partial
 from random import Random
 
 from protocol.errors import Code, Refusal
-from server.games.base import Options
 from server.hub.live_room import LiveRoom
 from server.hub.tasks import Tasks
-from server.lab.opponents import OPPONENTS
+from server.lab.opponents import OPPONENTS, Opponent
 from server.lab.pool import BotPool, PoolBusy
 from server.rooms import decisions
 from server.rooms.room import AnyRoom, Seat
@@ -16,10 +15,10 @@ from server.rooms.room import AnyRoom, Seat
 _RETRY_SECONDS = 1.0
 
 
-def check_level(kind: str, level: str, options: Options) -> None:
+def opponent(kind: str) -> Opponent:
     if kind not in OPPONENTS:
         raise Refusal(Code.NO_BOT, f"No bot plays {kind.title()}. Invite a friend.")
-    OPPONENTS[kind].check(level, options)
+    return OPPONENTS[kind]
 
 
 class Bots:
@@ -57,9 +56,7 @@ class Bots:
     async def _move(self, live: LiveRoom, bot: Seat) -> None:
         room, owner, seed = live.room, live.audience.clients[0].address, self._rng.getrandbits(64)
         shown_until = self._tasks.loop.time() + self._pause
-        chosen = await OPPONENTS[room.kind].choose(
-            self._pool, bot.bot or "", room.state, room.code, owner, seed
-        )
+        chosen = await OPPONENTS[room.kind].choose(self._pool, bot.bot or "", room.state, owner, seed)
         if chosen.kind != "ready":
             await asyncio.sleep(shown_until - self._tasks.loop.time())
         await live.submit(partial(decisions.move, player=bot.player, seq=room.seq, chosen=chosen))

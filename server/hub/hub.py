@@ -13,6 +13,7 @@ from server.hub.auto_join import AutoJoin
 from server.hub.bots import Bots
 from server.hub.client import GOING_AWAY, Client
 from server.hub.clock import ServiceClock
+from server.hub.learners import Learners
 from server.hub.limits import Allowances
 from server.hub.live_room import RoomDependencies
 from server.hub.lobby import Lobby
@@ -39,13 +40,15 @@ class Hub:
     ) -> None:
         self.settings, self.store, self.clock, self.rng, self.metrics = settings, store, clock, rng, metrics
         self.tasks = tasks = Tasks(metrics)
-        self.pool = BotPool(settings.bot_workers or max(1, min(4, (os.cpu_count() or 2) - 1)))
+        workers = settings.bot_workers or max(1, min(4, (os.cpu_count() or 2) - 1))
+        self.pool, self.study_pool = BotPool(workers), BotPool(workers)
         self.allowances = Allowances(settings.max_per_address, enforced=settings.throttle)
         self.registry = registry = RoomRegistry(
             RoomDependencies(store, clock, _patience(settings), rng, tasks)
         )
         self.lobby = Lobby(store, tasks)
-        self.matchmaker = Matchmaker(store, registry, self.allowances)
+        self.learners = Learners(store, registry, self.study_pool)
+        self.matchmaker = Matchmaker(store, registry, self.learners, self.allowances)
         self.logins = Logins(settings, store, registry, self.allowances)
         self.auto_join = AutoJoin(registry, self.logins.online, tasks)
         registry.subscribe(self.lobby.on_change)
@@ -111,6 +114,7 @@ class Hub:
         """Answer the requests in hand, for so many seconds at most, then send everyone away."""
         self.tasks.stopping = True
         self.pool.close()
+        self.study_pool.close()
         clients = list(self.clients)
         for client in clients:
             client.stop_listening()

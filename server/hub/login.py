@@ -20,7 +20,7 @@ from server.store.database import StoreError
 from server.store.records import Login
 from server.store.store import Store
 
-FEATURES = ["ids"]
+FEATURES = ["ids", "analysis"]
 
 _RECENT_MATCHES = 10
 _REPLACED = Refusal(Code.REPLACED, "You have connected from somewhere else, so this connection is closing.")

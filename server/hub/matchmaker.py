@@ -10,9 +10,11 @@ from protocol.errors import Code, Refusal
 from protocol.games import OPTIONS
 from protocol.replies import Left
 from protocol.room_codes import new_code
+from server.games.base import Options
 from server.games.catalog import GAMES
 from server.hub import bots, limits
 from server.hub.client import Client
+from server.hub.learners import Learners
 from server.hub.limits import Allowances
 from server.hub.live_room import LiveRoom
 from server.hub.room_registry import RoomRegistry
@@ -26,9 +28,12 @@ from server.store.store import Store
 
 
 class Matchmaker:
-    def __init__(self, store: Store, registry: RoomRegistry, allowances: Allowances) -> None:
+    def __init__(
+        self, store: Store, registry: RoomRegistry, learners: Learners, allowances: Allowances
+    ) -> None:
         self._store = store
         self._registry = registry
+        self._learners = learners
         self._allowances = allowances
         self._matching = asyncio.Lock()  # between servers, the store's ticket does this job
 
@@ -41,6 +46,12 @@ class Matchmaker:
                 f"You already sit in {len(seating.rooms)} rooms. Finish or leave one first.",
             )
         return Seat(client.player, client.name, seating.rating)
+
+    async def bot_level(self, client: Client, asked: str, kind: str, options: Options) -> str:
+        """The level that sits down. Raises Refusal."""
+        if asked != "auto":
+            return bots.opponent(kind).checked(asked, options)
+        return bots.opponent(kind).nearest(await self._learners.bot_level(client.player, asked), options)
 
     async def create(self, client: Client, kind: str, options: Strict | None, private: bool) -> None:
         opened = Opened(kind, _resolved(kind, options), private)
@@ -92,12 +103,14 @@ class Matchmaker:
         return bool(own)
 
     async def _open(self, client: Client, host: Seat, opened: Opened, ticket: int | None = None) -> bool:
+        bot = GAMES[opened.kind].settings(opened.options).bot
+        level = bot and await self.bot_level(client, bot, opened.kind, opened.options)
         live = self._registry.get(new_code())
 
         def open_room(room: AnyRoom, moment: Moment) -> Change:
             if room.seq:
                 raise Refusal(Code.ROOM_FULL, "The code is taken.")
-            return decisions.open_room(room.code, moment, opened, host)
+            return decisions.open_room(room.code, moment, opened, host, level)
 
         try:
             await live.submit(open_room, seen=0, entering=[client], ticket=ticket)
@@ -120,10 +133,7 @@ class Matchmaker:
 
 
 def _resolved(kind: str, options: Strict | None) -> dict[str, Any]:
-    resolved = (options or OPTIONS[kind]()).model_dump(mode="json")
-    if level := GAMES[kind].settings(resolved).bot:
-        bots.check_level(kind, level, resolved)
-    return resolved
+    return (options or OPTIONS[kind]()).model_dump(mode="json")
 
 
 def _sits(live: LiveRoom, client: Client) -> bool:

@@ -8,31 +8,38 @@ from protocol.games import Move
 from server.games.base import Options
 from server.games.flip.live import LiveFlip, to_wire
 from server.games.flip.match import Match
-from server.lab.bots import most_dice
+from server.lab.bots import TOP_LEVEL, most_dice
 from server.lab.pool import BotPool
 
 
 class Opponent(Protocol):
-    def check(self, level: str, options: Options) -> None:
+    def checked(self, level: str, options: Options) -> str:
         """Raises Refusal if that level cannot play with these options."""
 
-    async def choose(self, pool: BotPool, level: str, state: Any, room: str, owner: str, seed: int) -> Move:
+    def nearest(self, level: str, options: Options) -> str:
+        """That level, or the strongest below it that can play with these options."""
+
+    async def choose(self, pool: BotPool, level: str, state: Any, owner: str, seed: int) -> Move:
         """Raises PoolBusy."""
 
 
 class _FlipOpponent:
-    def check(self, level: str, options: Options) -> None:
+    def checked(self, level: str, options: Options) -> str:
         if options["dice"] > most_dice(level):
             raise Refusal(
                 Code.NO_BOT,
-                f"The {level} bot plays with at most {most_dice(level)} dice each, as more are too many "
+                f"The perfect bot plays with at most {most_dice(level)} dice each, as more are too many "
                 "to search. Choose fewer dice or another level.",
             )
+        return level
 
-    async def choose(self, pool: BotPool, level: str, state: Match, room: str, owner: str, seed: int) -> Move:
+    def nearest(self, level: str, options: Options) -> str:
+        return level if options["dice"] <= most_dice(level) else str(TOP_LEVEL - 1)
+
+    async def choose(self, pool: BotPool, level: str, state: Match, owner: str, seed: int) -> Move:
         if state.stage != "under_way":
             return ReadyMove()
-        return to_wire(await pool.choose(level, state.table, room=room, owner=owner, seed=seed))
+        return to_wire(await pool.choose(level, state.table, owner=owner, seed=seed))
 
 
 OPPONENTS: dict[str, Opponent] = {LiveFlip.kind: _FlipOpponent()}

@@ -88,7 +88,7 @@ class BotPool:
     def waiting(self) -> int:
         return len(self._queue)
 
-    async def choose(self, level: str, table: Table, *, room: str = "", owner: str, seed: int) -> Move:
+    async def choose(self, level: str, table: Table, *, owner: str, seed: int) -> Move:
         """A bot's move. Raises PoolBusy."""
         return await self.run(choose_move, level, table, Random(seed), owner=owner)
 
@@ -96,7 +96,6 @@ class BotPool:
         self,
         function: Callable[[*Arguments], Result],
         *arguments: *Arguments,
-        room: str = "",
         owner: str = "",
     ) -> Result:
         """What a module's function returns or raises in a worker. Raises PoolBusy."""

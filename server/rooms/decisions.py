@@ -29,10 +29,12 @@ def _format(room: AnyRoom) -> _Format:
     return match if room.kind in MATCH_GAMES else drop_in
 
 
-def open_room(code: str, moment: Moment, opened: events.Opened, host: Seat) -> Change:
+def open_room(
+    code: str, moment: Moment, opened: events.Opened, host: Seat, bot_level: str | None = None
+) -> Change:
     change = Change(Room(code), moment).add(opened)
     _format(change.room).seat(change, 0, host)
-    if level := change.room.settings.bot:
+    if level := bot_level or change.room.settings.bot:
         match.seat(change, 1, match.bot_seat(level))
     return change
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from math import ceil
 
 from protocol.errors import Code, Refusal
+from server.games.base import Event
 from server.games.catalog import MATCH_GAMES
 from server.rooms import events, timing
 from server.rooms.change import Change
@@ -12,7 +13,8 @@ from server.rooms.timing import Moment
 
 
 def bot_seat(level: str) -> Seat:
-    return Seat(f"bot-{level}", f"{level.capitalize()} bot", bot=level)
+    name = f"Level {level}" if level.isdigit() else level.capitalize()
+    return Seat(f"bot-{level}", f"{name} bot", bot=level)
 
 
 def seat(change: Change, index: int, sitter: Seat) -> Change:
@@ -28,10 +30,15 @@ def conclude(change: Change, hurry: bool = False) -> Change:
     return change.add(events.Finished(outcome.winner)) if outcome else change
 
 
-def depart(room: AnyRoom, moment: Moment, seats: Iterable[int], reason: str) -> Change:
-    change = Change(room, moment)
+def _with_clock_read(room: AnyRoom, moment: Moment, mover: int | None = None) -> Change:
+    change = Change(room, moment, mover)
     if (running := timing.running_clock(room)) is not None:
         change.add(events.Clocked(running, timing.time_left(room, running, moment.now)))
+    return change
+
+
+def depart(room: AnyRoom, moment: Moment, seats: Iterable[int], reason: str) -> Change:
+    change = _with_clock_read(room, moment)
     for index in seats:
         change.add(*room.game.depart(change.room.state, index, reason))
     return conclude(change)
@@ -50,6 +57,22 @@ def add_bot(room: AnyRoom, moment: Moment, player: str, level: str) -> Change:
     if room.status != "waiting":
         raise Refusal(Code.WRONG_PHASE, "A bot can join only a room that is waiting for an opponent.")
     return seat(Change(room, moment), len(room.seats), bot_seat(level))
+
+
+def may_take_back(room: AnyRoom, player: str, seq: int) -> int:
+    """The player's seat. What the bot has done since `seq` does not matter, as it is undone too."""
+    own = room.own_seat(player)
+    if not room.moved_seqs[own] <= seq <= room.seq:
+        raise Refusal(Code.STALE, "You have moved since you saw that table. Look again.")
+    if not any(sitter.bot for sitter in room.sitters().values()):
+        raise Refusal(Code.WRONG_PHASE, "You can take a move back only against a bot.")
+    if MATCH_GAMES[room.kind].on_clock(room.state) is None:
+        raise Refusal(Code.WRONG_PHASE, "That game is over, so its moves stand.")
+    return own
+
+
+def take_back(room: AnyRoom, moment: Moment, player: str, seq: int, undoing: Event) -> Change:
+    return _with_clock_read(room, moment, may_take_back(room, player, seq)).add(undoing)
 
 
 def resign(room: AnyRoom, moment: Moment, player: str) -> Change:

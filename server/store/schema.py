@@ -33,8 +33,9 @@ MIGRATIONS = (
         text TEXT NOT NULL, PRIMARY KEY (room, number)
     )
     """,
+    "CREATE TABLE learners (player TEXT PRIMARY KEY, progress TEXT NOT NULL)",
 )
-TABLES = ("counters", "players", "entries", "rooms", "checkpoints", "seats", "results", "chat")
+TABLES = ("counters", "players", "learners", "entries", "rooms", "checkpoints", "seats", "results", "chat")
 
 # Outside the format: its rows lapse with their server.
 PRESENCE = """presence (

@@ -42,6 +42,16 @@ REQUESTS = [
     {"type": "get_leaderboard", "page": 1},
     {"type": "get_record", "player": "q3v8"},
     {"type": "get_history", "page": 3},
+    {"type": "get_analysis", "position": "12*6/3*45/1123", "seat": 1},
+    {"type": "get_hint", "room": ROOM, "move": MOVES[0]},
+    {"type": "get_bot_turn", "position": "1/6/12/2", "level": "7"},
+    {"type": "get_review", "room": ROOM},
+    {"type": "get_replay", "room": ROOM, "game": 2},
+    {"type": "take_back", "room": ROOM, "seq": 12},
+    {"type": "get_puzzle", "skip": True},
+    {"type": "puzzle_move", "position": "1/6/12/2", "move": MOVES[3]},
+    {"type": "get_progress"},
+    {"type": "get_lesson"},
 ]
 STATE = {
     "type": "state",
@@ -87,7 +97,44 @@ PAST = {
     "ended": 1798166081,
 }
 OFFER = {"bet": "red", "title": "Red", "pays": "1:1", "fee": 0, "edge": 0.0526, "exact_edge": "1/19"}
+BOARD = {"position": "5*/26/14/4", "game": STATE["game"]}
+FRAME = BOARD | {"caption": "A plays B's 4.", "value": 3}
+PROGRESS = {
+    "bot_level": 3,
+    "puzzle_grade": 2,
+    "tried": 0,
+    "solved": 0,
+    "streak": 0,
+    "own_waiting": 0,
+    "text": "t",
+}
+NAMES = ["north", "south"]
 REPLIES = [
+    {"type": "analysis", **BOARD, "value": -3, "moves": {"take 1": -3}, "text": "t", "choices": []},
+    {
+        "type": "hint",
+        "position": "1/2/-",
+        "move": MOVES[0],
+        "text": "t",
+        "value": 1,
+        "throws_win": False,
+        "line": [FRAME],
+    },
+    {"type": "bot_turn", "level": "7", "frames": [FRAME]},
+    {"type": "replay", "room": ROOM, "names": NAMES, "game": 1, "games": 1, "frames": [FRAME]},
+    {"type": "review", "room": ROOM, "names": NAMES, "seat": 0, "games": [], "worst": [], "summary": ["t"]},
+    {"type": "progress", **PROGRESS},
+    {
+        "type": "puzzle",
+        **BOARD,
+        "status": "open",
+        "grade": 2,
+        "own": False,
+        "text": "t",
+        "frames": [],
+        "progress": {"type": "progress", **PROGRESS},
+    },
+    {"type": "lesson", "names": NAMES, "steps": [], "closing": "t"},
     {
         "type": "welcome",
         "protocol": 1,

@@ -39,12 +39,21 @@ async def flip_rooms(url):
 
     loner, host = await Wire.open(url, "Zoë"), await Wire.open(url, "山田")
     bot = await loner.ask(type="create", game="flip", options={"bot": "easy", "dice": 2, "target": 3})
+    trier = await Wire.open(url, "Ann")
+    tried = await trier.ask(type="create", game="flip", options={"bot": "auto"})
+    while tried["game"]["to_act"]:
+        await answer(trier, type="leave", room=tried["room"])
+        tried = await answer(trier, type="create", game="flip", options={"bot": "auto"})
+    tried = await moved(trier, tried, tried["game"]["legal"][0])
+    await answer(trier, type="take_back", room=tried["room"], seq=tried["seq"])
+    await answer(trier, type="get_puzzle")
     waiting = await host.ask(type="quick_match", options={"target": 3, "dice": 2})
     return {
         "finished": (finished, [north, south]),
         "rematch": (rematch, [north, south]),
         "clocked": (state["room"], pair),
         "bot": (bot["room"], [loner]),
+        "taken back": (tried["room"], [trier]),
         "waiting": (waiting["room"], [host]),
     }
 

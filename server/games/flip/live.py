@@ -23,6 +23,7 @@ from server.games.flip.match import (
     Readied,
     Rolled,
     Took,
+    TookBack,
     evolve,
 )
 from server.games.flip.table import Flip, Move, Play, Table, Take
@@ -69,7 +70,7 @@ class LiveFlip(MatchGame[Match]):
         table = state.table
         if seat != table.to_act:
             raise IllegalMove("not_your_turn", "It is not your turn. Wait for your opponent to move.")
-        legal = rules.judge(table, _from_wire(move, table))
+        legal = rules.judge(table, from_wire(move, table))
         if isinstance(legal, Flip):
             return (Flipped(legal.face),)
         if isinstance(legal, Play):
@@ -160,7 +161,7 @@ def _offer(face: int, takeable: tuple[int, ...]) -> msgspec.Raw:
     return msgspec.Raw(msgspec.json.encode({"face": face, "takeable": takeable, "most": most}))
 
 
-def _from_wire(move: WireMove, table: Table) -> Move:
+def from_wire(move: WireMove, table: Table) -> Move:
     # `type` rather than `isinstance`, which is slow for pydantic's classes.
     if type(move) is FlipMove:
         return Flip(move.face)
@@ -201,5 +202,7 @@ def transcribe(names: tuple[str, str], options: Options, events: Iterable[Event]
             games.append((match.table, []))
         elif isinstance(event, Flipped | Played | Took) and match.last:
             games[-1][1].append(match.last.move)
+        elif isinstance(event, TookBack):
+            del games[-1][1][event.moves :]
     records = tuple(GameRecord(opening, tuple(moves)) for opening, moves in games)
     return Transcript(names, match.target, records, match.winner if match.reason else None, match.reason)

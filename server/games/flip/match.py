@@ -33,6 +33,16 @@ class Took(Turning, frozen=True, tag="took.1"):
     faces: tuple[int, ...]
 
 
+class TookBack(Turning, frozen=True, tag="took_back.1"):
+    """The game returns to an earlier table."""
+
+    moves: int  # how many of its moves stand
+    to_act: int
+    hands: tuple[tuple[Die, ...], tuple[Die, ...]]
+    middle: tuple[int, ...]
+    played: int | None
+
+
 class GameWon(Turning, frozen=True, tag="game_won.1"):
     seat: int
     points: int
@@ -47,7 +57,7 @@ class MatchEnded(Turning, frozen=True, tag="match_ended.1"):
     reason: str
 
 
-EVENTS = (Rolled, Flipped, Played, Took, GameWon, Readied, MatchEnded)
+EVENTS = (Rolled, Flipped, Played, Took, TookBack, GameWon, Readied, MatchEnded)
 
 
 class LastMove(Struct, frozen=True, gc=False):
@@ -85,16 +95,21 @@ def evolve(match: Match, event: Event) -> Match:
         return replace(
             match, table=table.after_take(event.faces), last=LastMove(table.to_act, Take(event.faces))
         )
-    return _evolve_between_games(match, event)
+    return _evolve_otherwise(match, event)
 
 
-def _evolve_between_games(match: Match, event: Event) -> Match:
+def _evolve_otherwise(match: Match, event: Event) -> Match:
     table = match.table
     match event:
         case Rolled(hands, first):
             north, south = (player.holding(Dice.showing(hands[player.id])) for player in table.players)
             fresh = Table((north, south), first)
             return Match(match.target, match.dice_each, fresh, "under_way", match.number + 1)
+        case TookBack(_, to_act, held, middle, played):
+            north, south = (player.holding(Dice().add(*held[player.id])) for player in table.players)
+            return replace(
+                match, table=Table((north, south), to_act, Dice.showing(middle), played), last=None
+            )
         case GameWon(seat, points):
             north, south = (player.scoring(points if player.id == seat else 0) for player in table.players)
             scored = replace(table, players=(north, south))

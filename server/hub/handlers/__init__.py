@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from server.hub.client import Client
-from server.hub.handlers import identity, play, queries, rooms
+from server.hub.handlers import identity, play, queries, rooms, study
 from server.hub.hub import Hub
 
 HANDLERS: dict[str, Callable[[Hub, Client, Any], Awaitable[None]]] = {
@@ -26,4 +26,14 @@ HANDLERS: dict[str, Callable[[Hub, Client, Any], Awaitable[None]]] = {
     "get_leaderboard": queries.get_leaderboard,
     "get_record": queries.get_record,
     "get_history": queries.get_history,
+    "get_analysis": study.get_analysis,
+    "get_hint": study.get_hint,
+    "get_bot_turn": study.get_bot_turn,
+    "get_review": study.get_review,
+    "get_replay": study.get_replay,
+    "take_back": study.take_back,
+    "get_puzzle": study.get_puzzle,
+    "puzzle_move": study.puzzle_move,
+    "get_progress": study.get_progress,
+    "get_lesson": study.get_lesson,
 }

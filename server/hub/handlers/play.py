@@ -5,7 +5,7 @@ from functools import partial
 from protocol import requests
 from protocol.errors import Code, Refusal
 from protocol.room_codes import new_code
-from server.hub import bots, limits
+from server.hub import limits
 from server.hub.client import Client
 from server.hub.handlers.finding import decide, find_own, look_up
 from server.hub.hub import Hub
@@ -51,9 +51,10 @@ async def claim(hub: Hub, client: Client, request: requests.Claim) -> None:
 
 async def add_bot(hub: Hub, client: Client, request: requests.AddBot) -> None:
     live = await find_own(hub, client, request.room)
-    if live.room.seat_of(client.player) is not None and live.room.status == "waiting":
-        bots.check_level(live.room.kind, request.level, live.room.options)
-    await decide(hub, client, live, partial(match.add_bot, player=client.player, level=request.level))
+    room, level = live.room, str(request.level)
+    if room.seat_of(client.player) is not None and room.status == "waiting":
+        level = await hub.matchmaker.bot_level(client, level, room.kind, room.options)
+    await decide(hub, client, live, partial(match.add_bot, player=client.player, level=level))
 
 
 async def rematch(hub: Hub, client: Client, request: requests.Rematch) -> None:
@@ -65,6 +66,9 @@ async def rematch(hub: Hub, client: Client, request: requests.Rematch) -> None:
         if not seat.bot:
             seating = await hub.store.ask(players.seating, seat.player)
             today[seat.player] = Seat(seat.player, seat.name, seating.rating)
+        elif asked := live.room.settings.bot:
+            level = await hub.matchmaker.bot_level(client, asked, live.room.kind, live.room.options)
+            today[seat.player] = match.bot_seat(level)
     code = new_code()
 
     def ask_for_rematch(room: AnyRoom, moment: Moment) -> Change | None:
@@ -76,4 +80,4 @@ async def rematch(hub: Hub, client: Client, request: requests.Rematch) -> None:
     await decide(hub, client, live, ask_for_rematch)
     if live.room.rematch_room == code:
         hub.allowances.charge(limits.ROOMS, client.address)
-        await hub.auto_join.bring_in(code, list(today))
+        await hub.auto_join.bring_in(code, [player for player, seat in today.items() if not seat.bot])

@@ -18,7 +18,8 @@ class Search:
         self._most_proofs = self._room = most_proofs
 
     def value(self, mover: Hand, other: Hand, middle: Middle) -> int:
-        floor, ceiling, goal = -_BEYOND, _BEYOND, 1
+        at = index(mover, other, middle)
+        floor, ceiling, goal = -_BEYOND, _BEYOND, 1 if at is None else self._table[at]
         while floor < ceiling:
             bound = self.bound(mover, other, middle, goal)
             if bound >= goal:

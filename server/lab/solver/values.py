@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from server.games.flip.rules import legal_moves, outcome, step
 from server.games.flip.table import Move, Table
-from server.lab.solver.lock_free import LockFreeTable
+from server.lab.solver.lock_free import MOST_DICE_IN_TABLE, LockFreeTable
 from server.lab.solver.pieces import pack
 from server.lab.solver.search import Search
 
@@ -27,6 +27,19 @@ def dice_in_play(table: Table) -> int:
 
 def is_solvable(table: Table) -> bool:
     return dice_in_play(table) <= MOST_DICE_IN_PLAY
+
+
+def is_quick(table: Table) -> bool:
+    """Whether the lock-free table covers it. It then takes milliseconds; one die more takes seconds."""
+    return dice_in_play(table) <= MOST_DICE_IN_TABLE
+
+
+def require_quick(table: Table) -> None:
+    if not is_quick(table):
+        raise Unsolvable(
+            f"{dice_in_play(table)} dice in play are too many to analyse: "
+            f"the most is {MOST_DICE_IN_TABLE}, enough for a game of {MOST_DICE} each"
+        )
 
 
 def require_solvable(table: Table) -> None:

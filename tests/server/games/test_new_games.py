@@ -18,4 +18,4 @@ def test_the_log_reads_back_a_result_that_is_a_word_a_number_or_any_dice(result)
 
 def test_no_bot_sits_down_to_a_game_that_has_none():
     with pytest.raises(Refusal, match="No bot plays"):
-        bots.check_level("roulette", "easy", {})
+        bots.opponent("roulette")

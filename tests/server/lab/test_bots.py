@@ -1,15 +1,19 @@
 from random import Random
+from typing import get_args
 
 import pytest
 
-from bench.levels import play_match, wilson
+from bench.levels import play_game, wilson
 from protocol import limits
+from protocol.base import AnyLevel
 from server.games.flip.notation import read_position
 from server.games.flip.rules import legal_moves, outcome, roll, step
 from server.games.flip.table import Play
-from server.lab.bots import LEVELS, choose_move, most_dice
+from server.lab.bots import NAMED_LEVELS, choose_move, level_number, most_dice
 from server.lab.solver.values import MOST_DICE, Unsolvable
 from tests.server.lab import oracle
+
+LEVELS = tuple(NAMED_LEVELS)
 
 
 def games_won(level, against, dice_each, games):
@@ -33,8 +37,8 @@ def test_each_level_wins_most_games_against_the_one_below(level, below, dice_eac
 
 
 def test_a_newcomers_rule_of_thumb_beats_easy_and_easy_beats_chance():
-    for names in [("rule of thumb", "easy"), ("easy", "random")]:
-        assert sum(play_match(names, str(seed))[0] for seed in range(10)) >= 7
+    for names in [("rule of thumb", "1"), ("1", "random")]:
+        assert sum(play_game(names, str(seed)) for seed in range(300)) >= 160
 
 
 def test_the_confidence_interval_is_wilsons():
@@ -64,6 +68,13 @@ def test_only_perfect_is_limited_by_the_solver():
     assert games_won("hard", "easy", dice_each=9, games=1) == 1
     with pytest.raises(Unsolvable, match="too many"):
         choose_move("perfect", roll(MOST_DICE + 1, Random(1)), Random(1))
+
+
+def test_the_wire_names_twelve_levels_and_only_the_last_needs_the_solver():
+    levels = [level for level in get_args(AnyLevel) if level != "auto"]
+
+    assert sorted(set(map(level_number, levels))) == list(range(1, 13))
+    assert choose_move("11", roll(6, Random(1)), Random(2)) in legal_moves(roll(6, Random(1)))
 
 
 def test_an_unknown_level_is_refused_with_the_known_ones():

@@ -6,8 +6,10 @@ import pytest
 from server.games.errors import IllegalMove
 from server.games.flip.notation import read_move, read_position
 from server.games.flip.rules import legal_moves, roll
-from server.lab.coach import hint, tutor_warning
 from server.lab.solver.values import Unsolvable
+from server.lab.study.coach import analyse, bot_turn, hint, set_up, weigh
+from server.lab.study.fair_play import is_near
+from server.lab.study.lesson import lesson
 from tests.server.lab import oracle
 
 
@@ -15,19 +17,22 @@ from tests.server.lab import oracle
     ("position", "move", "why"),
     [
         ("66/1/2345", "play 1",
-         "It takes their last die with no change to be had, and you win with 12 points."),
+         "It takes their last die with no change to be had. So you win with 12 points."),
         ("44/144/11124", "play 1",
-         "It gives them no change for their 1, and it is the only move that wins: "
-         "you can score at least 1 point whatever they do."),
+         "It gives them no change for their 1. It is the only move that wins: "
+         "they run out of dice first, and you score at least 1 point."),
         ("1*/26/3445556", "play 2",
-         "It unlocks your dice and gives them no change for their 2; "
-         "every move loses to best play, but this one holds them to 6 points."),
+         "It unlocks your dice and gives them no change for their 2. Every move loses, and none by less: "
+         "with best play you run out of dice first, and they score 6 points."),
+        ("146/446/4455", "flip 1",
+         "It turns your 1 into a locked 6, worth at most 5 in change instead of none. "
+         "It is the only move that wins: they run out of dice first, and you score at least 5 points."),
     ],
 )  # fmt: skip
 def test_a_hint_is_the_best_move_and_a_sentence(position, move, why):
     advice = hint(read_position(position))
 
-    assert (str(advice.move), advice.why) == (move, why)
+    assert (str(advice.move), advice.text) == (move, f"Try {move}. {why}")
 
 
 def test_whatever_a_hint_claims_is_true():
@@ -35,23 +40,26 @@ def test_whatever_a_hint_claims_is_true():
         advice = hint(table)
         values = [oracle.move_value(table, move) for move in legal_moves(table)]
 
-        assert advice.value == oracle.move_value(table, advice.move) == max(values)
-        assert re.findall(r"(\d+) point", advice.why) == [str(abs(advice.value))]
-        assert ("loses" in advice.why) == (advice.value < 0)
-        if "you win with" not in advice.why:
-            assert ("only move that wins" in advice.why) == (sum(value > 0 for value in values) == 1)
+        assert advice.value == oracle.move_value(table, read_move(str(advice.move))) == max(values)
+        assert re.findall(r"(\d+) point", advice.text) == [str(abs(advice.value))]
+        assert ("loses" in advice.text) == (advice.value < 0)
+        if "you win with" not in advice.text:
+            assert ("only move that wins" in advice.text) == (sum(value > 0 for value in values) == 1)
 
 
-def test_the_tutor_warns_exactly_when_a_win_becomes_a_loss():
+def test_the_tutor_warns_exactly_when_a_win_becomes_a_loss_and_shows_best_play():
     for table in oracle.small_positions(200):
         for move in legal_moves(table):
             throws_win = oracle.value(table) > 0 > oracle.move_value(table, move)
-            assert (tutor_warning(table, move) is not None) == throws_win
+            weighed = weigh(table, move)
+            assert weighed.throws_win == throws_win
+            assert {frame.value for frame in weighed.line} == {weighed.value * (-1) ** table.to_act}
 
 
 def test_the_tutor_says_what_is_at_stake_and_not_what_to_do():
-    assert tutor_warning(read_position("44/144/11124"), read_move("flip 4")) == (
-        "You can win this game with 1 point, but after flip 4 your opponent can win it with 7 points."
+    assert weigh(read_position("44/144/11124"), read_move("flip 4")).text == (
+        "You can win this game with 1 point, but after flip 4 your opponent can win it with 7 points. "
+        "They answer flip 1, which turns their 1 into a locked 6, worth at most 5 in change instead of none."
     )
 
 
@@ -59,14 +67,61 @@ def test_with_too_many_dice_a_hint_admits_its_doubt_and_the_tutor_is_silent():
     table = roll(9, Random(1))
     advice = hint(table)
 
-    assert advice.move in legal_moves(table)
+    move = read_move(str(advice.move))
+    assert str(move) in map(str, legal_moves(table))
     assert advice.value is None
-    assert "too many dice to be sure" in advice.why
-    assert tutor_warning(table, advice.move) is None
+    assert "too many dice to be sure" in advice.text
+    assert not weigh(table, move).throws_win
 
 
 def test_there_is_no_advice_on_a_finished_game_or_an_illegal_move():
     with pytest.raises(Unsolvable, match="the game is over"):
         hint(read_position("-/26/135"))
     with pytest.raises(IllegalMove):
-        tutor_warning(read_position("1/2/-"), read_move("flip 3"))
+        weigh(read_position("1/2/-"), read_move("flip 3"))
+
+
+def test_an_analysis_leads_from_board_to_board_with_each_player_in_their_seat():
+    table, seen = set_up("12/36/1", seat=1), []
+    while not seen or seen[-1].after.game.phase != "game_over":
+        analysis = analyse(table)
+        assert analysis.game.hands == (seen[-1].after.game.hands if seen else analysis.game.hands)
+        assert sorted(map(str, analysis.game.legal)) == sorted(analysis.moves)
+        seen.append(analysis.choices[0])
+        table = set_up(seen[-1].after.position, seen[-1].after.game.to_act or 0)
+
+    assert {choice.after.value for choice in seen} == {-oracle.value(read_position("12/36/1"))}
+
+
+def test_a_bots_turn_is_its_change_and_then_its_move():
+    frames = bot_turn(set_up("1/6/12/2", seat=1), "12", seed=1).frames
+
+    assert [frame.caption for frame in frames] == ["B takes nothing in change.", "B flips a 1 to a 6."]
+
+
+@pytest.mark.parametrize(
+    ("position", "near"),
+    [
+        ("345/12*6/1123", True),
+        ("126/345/112366", True),
+        ("3*45/2*66*/1123", True),
+        ("1334/126/125", True),
+        ("126/3455/123", False),
+        ("11235/44446/-", False),
+    ],
+)
+def test_a_position_is_near_whoever_moves_whatever_is_locked_and_a_turn_away(position, near):
+    own, asked = read_position("12*6/3*45/1123"), read_position(position)
+
+    assert is_near(own, asked) == is_near(asked, own) == near
+
+
+def test_the_lesson_is_one_legal_game_with_one_refusal_and_a_win():
+    steps = lesson().steps
+    shown = steps[0].game
+    for each in steps:
+        assert each.game.hands == shown.hands
+        assert (each.move in each.game.legal) == (each.refusal is None) == bool(each.frames)
+        shown = each.frames[-1].game if each.frames else shown
+
+    assert (shown.winner, shown.points, sum(bool(each.refusal) for each in steps)) == (0, 5, 1)

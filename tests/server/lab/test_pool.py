@@ -9,10 +9,10 @@ import psutil
 import pytest
 
 from server.games.flip.notation import read_position
-from server.lab.bots import LEVELS, choose_move
-from server.lab.coach import hint
+from server.lab.bots import NAMED_LEVELS, choose_move
 from server.lab.pool import MOST_WAITING, MOST_WAITING_PER_OWNER, BotPool, PoolBusy
 from server.lab.solver.values import Unsolvable
+from server.lab.study.coach import hint
 from tests.harness import ROOT
 from tests.server.lab.errands import hold
 
@@ -93,7 +93,7 @@ async def order_of_service(pool, folder, requests):
 
 
 async def test_a_worker_answers_as_this_process_would(pool):
-    for level in LEVELS:
+    for level in NAMED_LEVELS:
         move = await pool.choose(level, TABLE, owner="ann", seed=3)
         assert move == choose_move(level, TABLE, Random(3))
     assert await pool.run(hint, TABLE) == hint(TABLE)

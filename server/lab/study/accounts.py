@@ -5,10 +5,11 @@ from msgspec import Struct
 from server.games.flip.rules import judge, legal_moves, outcome, step
 from server.games.flip.table import Move, Table
 from server.games.flip.transcript import GameRecord
-from server.lab.solver.values import SOLVER
+from server.lab.solver.values import SOLVER, require_quick
+from server.lab.study.frames import value_for_seat_0
 
 
-class MoveReview(Struct, frozen=True):
+class MoveAccount(Struct, frozen=True):
     table: Table  # before the move
     move: Move
     best: Move  # the move itself, if none was better
@@ -34,7 +35,7 @@ class Account(Struct, frozen=True):
     """Where a result came from: the roll, less what seat 0 gave away, plus what seat 1 did."""
 
     roll: int  # the result with best play by both
-    moves: tuple[MoveReview, ...]
+    moves: tuple[MoveAccount, ...]
 
     @property
     def play(self) -> int:
@@ -45,15 +46,10 @@ class Account(Struct, frozen=True):
         """The lead in points. An unfinished game counts at its value when it stopped."""
         return self.roll + self.play
 
-    @property
-    def roll_share(self) -> float:
-        """From 0 to 1: the size of the roll, beside the sizes of the roll and the play together."""
-        return abs(self.roll) / (abs(self.roll) + abs(self.play) or 1)
-
     def given_away(self, seat: int) -> int:
         return sum(move.cost for move in self.moves if move.seat == seat)
 
-    def decisions(self, seat: int) -> list[MoveReview]:
+    def decisions(self, seat: int) -> list[MoveAccount]:
         return [move for move in self.moves if move.seat == seat and not move.forced]
 
     def accuracy(self, seat: int) -> float | None:
@@ -62,7 +58,7 @@ class Account(Struct, frozen=True):
         return sum(move.cost == 0 for move in decisions) / len(decisions) if decisions else None
 
 
-class GameReview(Account, frozen=True):
+class GameAccount(Account, frozen=True):
     winner: int | None  # None if the game is unfinished
 
     @property
@@ -76,30 +72,27 @@ class GameReview(Account, frozen=True):
         return max((index for index, move in enumerate(self.moves) if move.threw_win), default=None)
 
 
-class MatchReview(Account, frozen=True):
-    games: tuple[GameReview, ...]
+class MatchAccount(Account, frozen=True):
+    games: tuple[GameAccount, ...]
 
     @classmethod
-    def of(cls, *games: GameReview) -> "MatchReview":
+    def of(cls, *games: GameAccount) -> "MatchAccount":
         return cls(sum(game.roll for game in games), tuple(m for game in games for m in game.moves), games)
 
 
-def review_game(game: GameRecord) -> GameReview:
+def account_for(game: GameRecord) -> GameAccount:
     """Raises Unsolvable if the game has too many dice."""
     table, moves = game.opening, []
-    roll = _value(table)
+    require_quick(table)
+    roll = value_for_seat_0(table)
     for move in game.moves:
-        moves.append(_review_move(table, judge(table, move)))
+        moves.append(_account_for_move(table, judge(table, move)))
         table = step(table, move)
     win = outcome(table)
-    return GameReview(roll, tuple(moves), win.seat if win else None)
+    return GameAccount(roll, tuple(moves), win.seat if win else None)
 
 
-def _review_move(table: Table, move: Move) -> MoveReview:
-    before, after = _value(table), _value(step(table, move))
+def _account_for_move(table: Table, move: Move) -> MoveAccount:
+    before, after = value_for_seat_0(table), value_for_seat_0(step(table, move))
     best = move if before == after else SOLVER.best_move(table)
-    return MoveReview(table, move, best, before, after, forced=len(legal_moves(table)) == 1)
-
-
-def _value(table: Table) -> int:
-    return SOLVER.value(table) if table.to_act == 0 else -SOLVER.value(table)
+    return MoveAccount(table, move, best, before, after, forced=len(legal_moves(table)) == 1)
