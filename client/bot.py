@@ -11,15 +11,15 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from client.net.address import parse_address
-from client.net.connection import Connection, greeting
-from client.net.conversation import Conversation
+from client.net.channel import Channel, Refused, move_request
+from client.net.conversation import OVERTAKEN, PASSING_TROUBLE, Conversation
 from client.net.dial import dial, tls_context
-from client.net.events import Answered, Event, Fatal, Online
-from client.net.link import Link
+from client.net.events import Event, Fatal, Online
+from client.net.socket_channel import SocketChannel, greeting
 from protocol.codec import describe
-from protocol.errors import Code, CommandError
+from protocol.errors import CommandError
 from protocol.flip import FlipGame, FlipOptions, ListedMove, ReadyMove
-from protocol.replies import Error
+from protocol.replies import Done
 from protocol.requests import Claim, Create, Join, Leave, QuickMatch, Request
 from protocol.state import State
 
@@ -29,8 +29,6 @@ Move = ListedMove
 Choose = Callable[[Game], Move | Awaitable[Move]]
 
 _RETRY_SECONDS = 1.0
-_WORTH_RETRYING = (Code.UNAVAILABLE, Code.THROTTLED, Code.SERVER_FAULT, "unanswered")
-_OVERTAKEN = (Code.STALE, Code.WRONG_PHASE)
 
 
 @dataclass(frozen=True)
@@ -45,14 +43,18 @@ class Result:
 class Bot:
     """One player on one server. `connect` makes it."""
 
-    def __init__(self, link: Link) -> None:
-        self._link = link
-        self._invitation = link.address.room if link.address else None
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        self._invitation = channel.address.room if channel.address else None
+        self._changed = asyncio.Event()
+        self._returns = 0  # how often the connection has come back
+        self._fatal: str | None = None
+        channel.listen(self._hear)
 
     @property
     def token(self) -> str:
         """A secret. Give it to a later `connect`, to be this player again."""
-        return self._link.welcome.token
+        return self._channel.welcome.token
 
     async def play(
         self,
@@ -67,18 +69,83 @@ class Bot:
 
         Without `room`, a match that this player left unfinished is played out instead. Raises FlipError.
         """
-        room, self._invitation = room or self._invitation or self._unfinished_room(), None
+        rooms = self._channel.rooms
+        for over in [code for code, state in rooms.items() if state.status == "finished"]:
+            del rooms[over]
+        unfinished = next((code for code, state in rooms.items() if isinstance(state.game, Game)), None)
+        room, self._invitation = room or self._invitation or unfinished, None
         entry = _entry(room, bot=against, target=target, dice=dice)
-        reply = await self._link.ask(entry)
-        if not isinstance(reply, State):
-            raise FlipError(getattr(reply, "message", "The server gave no seat."))
-        if reply.kind != "flip" or self._link.seat(reply) is None:
-            raise FlipError(f"Room {reply.room} has no seat in a match of Flip.")
-        return await _Match(self._link, reply.room, entry, choose).play()
+        state = await self._channel.ask(entry, State)
+        if state.kind != "flip":
+            raise FlipError(f"Room {state.room} has no seat in a match of Flip.")
+        return await self._play_out(await self._await_opponent(state.room, entry), choose)
 
-    def _unfinished_room(self) -> str | None:
-        rooms = self._link.rooms.values()
-        return next((one.room for one in rooms if one.kind == "flip" and one.status == "playing"), None)
+    def _hear(self, event: Event) -> None:
+        self._returns += isinstance(event, Online)
+        self._fatal = event.reason if isinstance(event, Fatal) else self._fatal
+        self._changed.set()
+
+    def _look(self, room: str) -> State | None:
+        self._changed.clear()
+        if self._fatal:
+            raise FlipError(self._fatal)
+        return self._channel.rooms.get(room)
+
+    async def _await_opponent(self, room: str, entry: Request) -> str:
+        """Returns the room. Someone else may begin to wait while we are cut off, so then we ask again."""
+        returns = self._returns
+        while (state := self._look(room)) and state.status == "waiting":
+            if returns == self._returns or not isinstance(entry, QuickMatch):
+                await self._changed.wait()
+                continue
+            returns, other = self._returns, (await self._channel.ask(entry, State)).room
+            if other != room and (state := self._look(room)) and state.status == "playing":
+                self._channel.send(Leave(room=other))  # An opponent came while we were asking.
+            else:
+                room = other
+        return room
+
+    async def _play_out(self, room: str, choose: Choose) -> Result:
+        while (state := self._look(room)) and (seat := state.seat_of(self._channel.players[0])) is not None:
+            if state.status == "finished" or not isinstance(game := state.game, Game):
+                return _result(state, seat)
+            if game.phase == "game_over" and not game.ready[seat]:
+                await self._try(move_request(state, ReadyMove()))
+            elif game.to_act == seat:
+                await self._try(move_request(state, await _choice(choose, game)))
+            else:
+                await self._await_next(state, seat)
+        raise FlipError(f"The seat in room {room} is gone.")
+
+    async def _await_next(self, state: State, seat: int) -> None:
+        """Nobody is at the keyboard to tire of an opponent who has gone."""
+        claim = state.claim
+        try:
+            async with asyncio.timeout(
+                claim.left + _RETRY_SECONDS if claim and claim.against != seat else None
+            ):
+                while self._look(state.room) is state:
+                    await self._changed.wait()
+        except TimeoutError:
+            await self._try(Claim(room=state.room))
+
+    async def _try(self, request: Request) -> None:
+        try:
+            await self._channel.ask(request, Done)
+        except Refused as refusal:
+            if refusal.code in (*PASSING_TROUBLE, "unanswered"):
+                await asyncio.sleep(_RETRY_SECONDS)
+            elif refusal.code not in (*OVERTAKEN, "closed"):
+                raise
+
+
+async def _choice(choose: Choose, game: Game) -> Move:
+    # In a thread, so that a long search does not miss the server's pings.
+    chosen = await asyncio.to_thread(choose, game)
+    move = await chosen if inspect.isawaitable(chosen) else chosen
+    if move not in game.legal:
+        raise FlipError(f"choose returned {move!r}, which is not one of game.legal")
+    return move
 
 
 def _entry(room: str | None, **options: object) -> Request:
@@ -90,89 +157,6 @@ def _entry(room: str | None, **options: object) -> Request:
     except ValidationError as error:
         raise FlipError(describe(error.errors()[0])) from None
     return Create(game="flip", private=True, options=chosen) if chosen.bot else QuickMatch(options=chosen)
-
-
-class _Match:
-    def __init__(self, link: Link, room: str, entry: Request, choose: Choose) -> None:
-        self._link, self._room, self._entry, self._choose = link, room, entry, choose
-        self._unanswered: Request | None = None
-        self._claim: asyncio.TimerHandle | None = None
-        self._seen: State | None = None
-
-    async def play(self) -> Result:
-        try:
-            async for event in self._link.events():
-                await self._note(event)
-                state = self._link.rooms.get(self._room)
-                seat = self._link.seat(state) if state else None
-                if state is None or seat is None:
-                    raise FlipError(f"The seat in room {self._room} is gone.")
-                if state.status == "finished":
-                    return _result(state, seat)
-                if state is not self._seen:
-                    self._plan_claim(state, seat)
-                if self._unanswered is None and self._link.online:
-                    await self._act(state, seat)
-        finally:
-            self._cancel_claim()
-        raise FlipError("The connection has ended.")
-
-    async def _note(self, event: Event) -> None:
-        if isinstance(event, Fatal):
-            raise FlipError(event.reason)
-        if isinstance(event, Online) and isinstance(self._entry, QuickMatch) and self._status() == "waiting":
-            await self._queue_again()
-        if isinstance(event, Answered) and event.request is self._unanswered:
-            self._unanswered = None
-            if isinstance(event.reply, Error):
-                await _recover(event.reply)
-
-    def _status(self) -> str | None:
-        state = self._link.rooms.get(self._room)
-        return state.status if state else None
-
-    async def _queue_again(self) -> None:
-        """Someone else may have begun to wait while we were away."""
-        reply = await self._link.ask(self._entry)
-        if not isinstance(reply, State) or reply.room == self._room:
-            return
-        if self._status() == "playing":  # An opponent came while we were asking.
-            self._link.send(Leave(room=reply.room))
-        else:
-            self._room = reply.room
-
-    async def _act(self, state: State, seat: int) -> None:
-        game = state.game
-        if not isinstance(game, FlipGame):
-            return
-        if game.phase == "game_over" and not game.ready[seat]:
-            self._unanswered = self._link.move(state, ReadyMove())
-        elif game.to_act == seat:
-            # In a thread, so that a long search does not miss the server's pings.
-            chosen = await asyncio.to_thread(self._choose, game)
-            move = await chosen if inspect.isawaitable(chosen) else chosen
-            if move not in game.legal:
-                raise FlipError(f"choose returned {move!r}, which is not one of game.legal")
-            self._unanswered = self._link.move(state, move)
-
-    def _plan_claim(self, state: State, seat: int) -> None:
-        """Nobody is at the keyboard to tire of an opponent who has gone."""
-        self._seen = state
-        self._cancel_claim()
-        if state.claim and state.claim.against != seat:
-            wait, claim = state.claim.left + _RETRY_SECONDS, Claim(room=state.room)
-            self._claim = asyncio.get_running_loop().call_later(wait, self._link.send, claim)
-
-    def _cancel_claim(self) -> None:
-        if self._claim:
-            self._claim.cancel()
-
-
-async def _recover(refusal: Error) -> None:
-    if refusal.code in _WORTH_RETRYING:
-        await asyncio.sleep(_RETRY_SECONDS)
-    elif refusal.code not in _OVERTAKEN:
-        raise FlipError(refusal.message)
 
 
 def _result(state: State, seat: int) -> Result:
@@ -196,7 +180,6 @@ async def connect(
     """Enter a server, and reconnect whenever the connection breaks. Raises FlipError if it cannot enter."""
     address = parse_address(host)
     tls = tls_context(address, Path(ca) if ca else None)
-    connection = Connection(partial(dial, address, tls), Conversation(greeting(name, token, password)))
-    connection.address = address
-    async with connection.open():
-        yield Bot(connection)
+    conversation = Conversation(greeting(name, token, password))
+    async with SocketChannel(address, partial(dial, address, tls), conversation).open() as channel:
+        yield Bot(channel)

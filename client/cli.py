@@ -12,11 +12,15 @@ def _run() -> int:
         print(flags.tend_identities(given))
         return 0
     launch = flags.read_launch(parser, given)
-    if given.plain or not terminal.has_full_screen():
-        from client.plain import run
-    else:
-        from client.fullscreen.app import run
-    ending = run(launch)
+    ending = None
+    if terminal.has_full_screen() and not given.plain:
+        from client.fullscreen import app
+
+        ending = app.run(launch)
+    if ending is None:
+        from client import plain
+
+        ending = plain.run(launch)
     for line in ending.words:
         print(line)
     return ending.status

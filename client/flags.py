@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
 
@@ -38,7 +39,8 @@ def build_parser() -> Parser:
     add = parser.add_argument
     add("--name", type=_name, help="who plays; a new name is a new player (default: your login name)")
     add("--plain", action="store_true", help="lines of text, for screen readers and pipes")
-    add("--mute", action="store_true", help="hide chat")
+    add("--mute", dest="muted", action="store_true", help="hide chat")
+    add("--no-bell", dest="bell", action="store_false", help="do not ring on your turn")
 
     add = parser.add_argument_group("a server").add_argument
     add("--host", help="a name, an IP address, either with :PORT, a URL, or an invitation link")
@@ -103,25 +105,10 @@ def read_launch(parser: Parser, flags: argparse.Namespace) -> Launch:
     if password and len(password) > _LONGEST_PASSWORD:
         parser.error(f"a password has at most {_LONGEST_PASSWORD} characters")
     given = {name: getattr(flags, name.replace("-", "_")) for name in (*_MATCH_FLAGS, *_TABLE_FLAGS)}
-    return Launch(
-        name=flags.name,
-        address=None if flags.host is None else parse_address(flags.host),
-        password=password,
-        ca=flags.ca,
-        game=flags.game,
-        options=(*(f"{name}={value}" for name, value in given.items() if value is not None), *flags.option),
-        new=flags.new,
-        join=flags.join,
-        watch=flags.watch,
-        lobby=flags.lobby,
-        hotseat=flags.hotseat,
-        learn=flags.learn,
-        replay=flags.replay or flags.review,
-        review=flags.review is not None,
-        bot_pause=flags.bot_pause,
-        tutor=flags.tutor,
-        muted=flags.mute,
-    )
+    options = (*(f"{name}={value}" for name, value in given.items() if value is not None), *flags.option)
+    same = {field.name: getattr(flags, field.name) for field in fields(Launch) if field.name in flags}
+    address = None if flags.host is None else parse_address(flags.host)
+    return replace(Launch(**same), address=address, password=password, options=options)
 
 
 def tend_identities(flags: argparse.Namespace) -> str:

@@ -22,10 +22,11 @@ class Launch:
     hotseat: bool = False
     learn: bool = False
     replay: Path | None = None
-    review: bool = False
+    review: Path | None = None
     bot_pause: float = 0.8
     tutor: bool = False
     muted: bool = False
+    bell: bool = True
 
     @property
     def offline_name(self) -> str:

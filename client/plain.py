@@ -9,20 +9,21 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
-from client.commands import table
+from client.commands import catalogue
+from client.drawing.canvas import Look
 from client.launch import Launch
-from client.session.runner import Runner
+from client.runner import Runner
+from client.session.core import Interface
 from client.state.model import Line
 from client.terminal import Ending, has_colour, has_unicode, on_signals, set_echo, takes_escapes
 from client.views import screen
-from client.views.canvas import Look
 
 _LONGEST_LINE = 10_000
 _MOST_READ_AHEAD = 1000  # lines: a pipe may never end
 _BREATH = 0.05
 
 
-class Plain:
+class Plain(Interface):
     is_linear = True
 
     def __init__(self, launch: Launch) -> None:
@@ -44,8 +45,10 @@ class Plain:
 
     def show(self) -> None:
         self._print("", *screen.describe(self._model, self._look))
-        beneath = replace(self._model, overlay=None) if self._model.is_reading else self._model
-        self._print(f"Commands: {', '.join(table.names(beneath))}")
+        beneath = (
+            replace(self._model, screens=self._model.screens[:-1]) if self._model.is_reading else self._model
+        )
+        self._print(f"Commands: {', '.join(catalogue.names(beneath))}")
 
     def refresh(self) -> None:
         self.hide_typing(self._model.question is not None and self._model.question.secret)
@@ -59,8 +62,8 @@ class Plain:
         if sys.stdout.isatty():
             print("\a", end="", flush=True)
 
-    def suggest(self, start: str) -> None:
-        command, _ = table.find(start, self._model)
+    def suggest(self, name: str) -> None:
+        command, _ = catalogue.find(name, self._model)
         self._print(f"Type {command.usage}. {command.summary}.")
 
 
@@ -82,7 +85,7 @@ def _read_input(loop: asyncio.AbstractEventLoop, runner: Runner) -> None:
                 *lines, unfinished = (unfinished[:_LONGEST_LINE] + text).replace("\r", "\n").split("\n")
                 loop.call_soon_threadsafe(submit, lines)
                 taken.acquire()
-                while runner.backlog > _MOST_READ_AHEAD:
+                while runner.pacing.backlog > _MOST_READ_AHEAD:
                     time.sleep(_BREATH)
         loop.call_soon_threadsafe(submit, [unfinished])
         loop.call_soon_threadsafe(runner.end_of_input)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from client.commands import table
+from client.commands import catalogue
+from client.drawing.canvas import Canvas, Look
 from client.fullscreen.style import style_for
 from client.local.replay import replay_of
 from client.state.model import Line, Model, Server
-from client.state.room import Room
+from client.state.screens import InRoom
 from client.state.selection import Selection
 from client.views import room_words, screen
-from client.views.canvas import Canvas, Look
 from protocol.state import Clock, State
 
 MATCH = """\
@@ -27,6 +27,7 @@ A play 5, B take 4, B flip 3
 
 Result: under way
 """
+CODE = "K7QM2XRF"
 COLUMNS, ROWS = 80, 24
 WIDTH, HEIGHT, MARGIN = 10, 20, 14  # of a character, and around the screen
 PAPER, INK = "121212", "dadada"
@@ -43,25 +44,24 @@ BLOCKS = {
 }
 
 
-def _well_under_way(state: State) -> Room:
+def _well_under_way(state: State) -> State:
     assert state.game is not None
     game = state.game.model_copy(update={"number": 6, "scores": (31, 24)})
     clock = Clock(left=(222, 197), running=0)
-    return Room(
-        state.model_copy(update={"room": "K7QM2XRF", "spectators": 2, "clock": clock, "game": game}), (0,), 0
-    )
+    return state.model_copy(update={"room": CODE, "spectators": 2, "clock": clock, "game": game})
 
 
 def scene() -> Canvas:
     """The end of the transcript, as Ada sees it with one of her dice selected."""
-    earlier, before, after = (
-        _well_under_way(frame.state) for frame in replay_of(MATCH.splitlines()).frames[-3:]
+    states = [_well_under_way(frame.state) for frame in replay_of(MATCH.splitlines()).frames[-3:]]
+    server = Server("flip.example.org", ("A",), "https://flip.example.org/")
+    model = Model(
+        server=server, rooms={CODE: states[-1]}, screens=[InRoom(CODE)], selection=Selection("hand 0 0")
     )
-    server = Server("flip.example.org", "A", "https://flip.example.org/")
-    model = Model(server=server, room=after, selection=Selection("hand 0 0"))
+    earlier, before, after = map(model.seen, states)
     chat = Line("<Grace> you will miss that 4", "chat")
-    model.log += [*room_words.news(earlier, before), chat, *room_words.news(before, after)]
-    return screen.frame(model, table.offered(model), Look(), COLUMNS, ROWS - 1)
+    model.messages += [*room_words.news(earlier, before), chat, *room_words.news(before, after)]
+    return screen.frame(model, catalogue.offered(model), Look(), COLUMNS, ROWS - 1)
 
 
 def _box(x: float, y: float, width: float, height: float, colour: str) -> str:

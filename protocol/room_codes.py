@@ -2,6 +2,8 @@
 
 import secrets
 
+from protocol.text import as_typed_plainly
+
 # No 0/O, 1/I/L, 5/S or 2/Z to misread, and none of B, D, E, G, N, P, T, V, which sound like others.
 ALPHABET = "ACFHKMQRWXY2345679"
 LENGTH = 8
@@ -12,5 +14,5 @@ def new_code() -> str:
 
 
 def normal_code(typed: str) -> str:
-    """The code as the server spells it, whatever its letter case, spaces and hyphens."""
-    return "".join(typed.replace("-", " ").split()).upper()
+    """The code as the server spells it, whatever its letter case, width, spaces and hyphens."""
+    return "".join(as_typed_plainly(typed).replace("-", " ").split()).upper()

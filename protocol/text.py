@@ -29,6 +29,11 @@ def clean(text: str) -> str:
     return " ".join("".join(kept).split())
 
 
+def as_typed_plainly(text: str) -> str:
+    """With letters of any width, and digits of any script, as their ASCII selves."""
+    return re.sub(r"\d", lambda digit: str(int(digit[0])), unicodedata.normalize("NFKC", text))
+
+
 def is_visible(text: str) -> bool:
     """Whether the text would leave any mark on a screen."""
     return any(

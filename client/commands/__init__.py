@@ -1,1 +1,1 @@
-"""Everything that a player can do. `table` lists it all."""
+"""Turns a typed line into an action. `catalogue` lists every command."""

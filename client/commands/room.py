@@ -1,117 +1,89 @@
 """Commands for a room of any game."""
 
-from client.commands.base import IN_ROOM, NO_REPLAY, ON_SERVER, Command
+from collections.abc import Callable
+
 from client.games import game_in, is_mid_match
-from client.session import lobby, places
-from client.session.core import Session
-from client.state.model import Model, QrCode
-from client.views import pages, room_words
-from client.views import room as room_view
+from client.state.action import Action
+from client.state.actions import GiveUp, Open, Send, Switch
+from client.state.command import AT_TABLE, ON_SERVER, Command, room_of
+from client.state.model import Model
+from client.state.screens import QrCode
+from client.views import listings, room_words
+from client.views.room import wants_opponent
 from protocol.errors import CommandError
 from protocol.limits import MOST_CHAT_CHARACTERS
-from protocol.replies import Chat, Left
-from protocol.requests import Claim, Leave, Rematch, Resign, Say
-from protocol.state import State
+from protocol.requests import Claim, Rematch, Say
 from protocol.text import is_visible
 
 
-async def _say(session: Session, text: str) -> None:
+def _say(model: Model, text: str) -> Action:
     if not is_visible(text):
         raise CommandError("Say what? For example: say good luck")
     if len(text) > MOST_CHAT_CHARACTERS:
         raise CommandError(
-            f"A line of chat has at most {MOST_CHAT_CHARACTERS} characters; that has {len(text)}."
+            f"Chat has at most {MOST_CHAT_CHARACTERS} characters a line; that has {len(text)}."
         )
-    await session.ask(Say(room=session.room.code, text=text), Chat)
+    return Send(Say(room=room_of(model).code, text=text))
 
 
-async def _mute(session: Session, _: str) -> None:
-    session.model.muted = True
-    session.say("Chat is muted. Type unmute to see it again.", "notice")
+def _invite(model: Model, _: str) -> Action:
+    parts = room_words.invitation(model.server, room_of(model))
+    return Open(listings.paragraphs("Invitation", [text for part in parts for text in part if text]))
 
 
-async def _unmute(session: Session, _: str) -> None:
-    session.model.muted = False
-    session.say("Chat is shown again.", "notice")
-
-
-async def _invite(session: Session, _: str) -> None:
-    lines = [
-        text for part in room_words.invitation(session.model.server, session.room) for text in part if text
-    ]
-    session.show(pages.paragraphs("Invitation", lines))
-
-
-async def _qr(session: Session, background: str) -> None:
-    if (link := room_words.link_to(session.model.server, session.room)) is None:
+def _qr(model: Model, background: str) -> Action:
+    if (link := room_words.link_to(model.server, room_of(model))) is None:
         raise CommandError("This server has no page for browsers. Type invite for the command.")
-    session.show(QrCode(link, on_light=background.lower() == "light"))
+    return Open(QrCode(link, on_light=background.lower() == "light"))
 
 
-async def _resign(session: Session, _: str) -> None:
-    await session.ask(Resign(room=session.room.code), State)
+def _send(request: type[Claim | Rematch]) -> Callable[[Model, str], Action]:
+    return lambda model, _: Send(request(room=room_of(model).code))
 
 
-async def _claim(session: Session, _: str) -> None:
-    await session.ask(Claim(room=session.room.code), State)
-
-
-async def _rematch(session: Session, _: str) -> None:
-    await session.ask(Rematch(room=session.room.code), State)
-
-
-async def _leave(session: Session, _: str) -> None:
-    room = session.room
-    if not session.model.is_networked:
-        await places.go_home(session)
-        return
-    await session.ask(Leave(room=room.code), Left)
-    session.say(f"You {'resigned and ' * is_mid_match(room)}left room {room.code}.", "notice")
-    await lobby.follow(session)
+def _may_claim(model: Model) -> bool:
+    return room_of(model).may_claim(model.now)
 
 
 def _may_rematch(model: Model) -> bool:
-    room, game = model.room, game_in(model.room)
-    if room is None or game is None or not game.is_duel or model.lesson:
+    room, game = room_of(model), game_in(model.room)
+    if game is None or not game.is_duel or model.lesson:
         return False
     offer = room.state.rematch
     return room.seated_while("finished") and not (offer and room.is_you(offer.offered_by))
 
 
 def _is_waiting(model: Model) -> bool:
-    return room_view.wants_opponent(model.room)
+    return wants_opponent(model.room)
 
 
-_AT_TABLE = (NO_REPLAY, IN_ROOM)
-URGENT = (  # first on the bar, where a narrow window cannot crowd them out
-    Command(
-        "claim",
-        "Win against an opponent who stays away",
-        _claim,
-        (*_AT_TABLE, ON_SERVER),
-        lambda model: bool(model.room and model.room.may_claim(model.now)),
-    ),
-    Command("rematch", "Offer or accept another match", _rematch, _AT_TABLE, _may_rematch, ("again",)),
+def _is_playing(model: Model) -> bool:
+    return is_mid_match(model.room)
+
+
+_ONLINE = (*AT_TABLE, ON_SERVER)
+_MUTE = Switch("muted", True, "Chat is muted. Type unmute to see it again.")
+_UNMUTE = Switch("muted", False, "Chat is shown again.")
+URGENT = (
+    Command("claim", "Win against someone who stays away", _send(Claim), _ONLINE, _may_claim, is_final=True),
+    Command("rematch", "Offer or accept another match", _send(Rematch), AT_TABLE, _may_rematch, ("again",)),
 )
 COMMANDS = (
-    Command("say TEXT", "Chat with the room", _say, _AT_TABLE, lambda model: model.is_networked, ("chat",)),
-    Command("mute", "Hide chat", _mute, (ON_SERVER,)),
-    Command("unmute", "Show chat again", _unmute, (ON_SERVER,), lambda model: model.muted),
-    Command("invite", "Show how a friend gets to this room", _invite, (*_AT_TABLE, ON_SERVER)),
-    Command("qr [light]", "Show the room's link as a QR code", _qr, (*_AT_TABLE, ON_SERVER), _is_waiting),
+    Command("say TEXT", "Chat with the room", _say, AT_TABLE, lambda model: model.is_networked, ("chat",)),
+    Command("mute", "Hide chat", _MUTE, (ON_SERVER,)),
+    Command("unmute", "Show chat again", _UNMUTE, (ON_SERVER,), lambda model: model.muted),
+    Command("invite", "Show how a friend gets to this room", _invite, _ONLINE),
+    Command("qr [light]", "Show the room's link as a QR code", _qr, _ONLINE, _is_waiting),
+    *URGENT,
     Command(
-        "resign",
-        "Give up the match, and stay in the room",
-        _resign,
-        _AT_TABLE,
-        lambda model: is_mid_match(model.room),
-        is_drastic=True,
+        "resign", "Give up the match, and stay", GiveUp(leave=False), AT_TABLE, _is_playing, is_final=True
     ),
     Command(
         "leave",
         "Leave the room, resigning a match in play",
-        _leave,
-        _AT_TABLE,
-        lambda model: not is_mid_match(model.room),
+        GiveUp(leave=True),
+        AT_TABLE,
+        lambda model: not _is_playing(model),
+        is_final=True,
     ),
 )

@@ -18,13 +18,13 @@ from prompt_toolkit.layout import (
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.output import ColorDepth, Output, create_output
 
+from client.drawing.banner import draw_banner
+from client.drawing.canvas import Canvas, Look
 from client.fullscreen.style import style_for
 from client.fullscreen.surface import Surface
 from client.launch import Launch
 from client.state.selection import Selection
 from client.terminal import Ending, has_colour, has_unicode, on_signals
-from client.views.banner import draw_banner
-from client.views.canvas import Canvas, Look
 
 _ESCAPE_SECONDS = 0.05
 
@@ -34,7 +34,7 @@ def _first_frame(look: Look, launch: Launch, width: int, height: int) -> Canvas:
     canvas.row(0, "bar").put(0, 0, " FLIP ", "brand")
     draw_banner(canvas.region(0, 1, width, height))
     canvas.put(
-        1, height - 2, f"Connecting to {launch.address.label}..." if launch.address else "", "log.notice"
+        1, height - 2, f"Connecting to {launch.address.label}..." if launch.address else "", "tone.notice"
     )
     return canvas
 
@@ -72,14 +72,12 @@ async def _run(launch: Launch, output: Output) -> Ending:
             await asyncio.gather(showing, return_exceptions=True)
 
 
-def run(launch: Launch) -> Ending:
+def run(launch: Launch) -> Ending | None:
+    """None in Git Bash and its kind, which look like terminals but have no console to draw on."""
     try:
         output = create_output()
     except Exception:
         if sys.platform != "win32":
             raise
-        # Git Bash and its kind look like terminals, but have no console to draw on.
-        from client import plain
-
-        return plain.run(launch)
+        return None
     return asyncio.run(_run(launch, output))

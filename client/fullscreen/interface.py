@@ -19,18 +19,19 @@ from prompt_toolkit.layout.processors import (
     TransformationInput,
 )
 
-from client.commands import table
+from client.commands import catalogue
+from client.drawing.canvas import Canvas, Look
+from client.drawing.text import drawable
 from client.fullscreen.keys import Pointer, key_bindings
 from client.fullscreen.style import style_for
 from client.fullscreen.surface import Surface
 from client.games import GAMES
 from client.launch import Launch
-from client.session.runner import Runner
-from client.state.model import Line, Model
+from client.runner import Runner
+from client.session.core import Interface
+from client.state.model import Model
 from client.terminal import Ending
 from client.views import screen
-from client.views.canvas import Canvas, Look
-from client.views.text import drawable
 
 
 class _Completer(Completer):
@@ -39,7 +40,7 @@ class _Completer(Completer):
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         typed = document.text_before_cursor
-        for line, summary in table.completions(typed, self._model):
+        for line, summary in catalogue.completions(typed, self._model):
             yield Completion(line, -len(typed), display_meta=summary)
 
 
@@ -51,7 +52,7 @@ class _Drawable(Processor):
         return Transformation([("", drawable(text))], lambda index: len(drawable(text[:index])))
 
 
-class FullScreen:
+class FullScreen(Interface):
     is_piped = is_linear = False
 
     def __init__(
@@ -97,15 +98,8 @@ class FullScreen:
         return await self._runner.run()
 
     def _paint(self, width: int, height: int) -> Canvas:
-        return screen.frame(
-            self._model, table.offered(self._model), self._look, width, height, time.monotonic()
-        )
-
-    def say(self, line: Line) -> None:
-        self.refresh()
-
-    def show(self) -> None:
-        self.refresh()
+        actions = catalogue.offered(self._model)
+        return screen.frame(self._model, actions, self._look, width, height, time.monotonic())
 
     def refresh(self) -> None:
         self._app.invalidate()
@@ -113,7 +107,7 @@ class FullScreen:
     def ring(self) -> None:
         self._app.output.bell()
 
-    def suggest(self, start: str) -> None:
-        self._buffer.document = Document(start)
-        command, _ = table.find(start, self._model)
+    def suggest(self, name: str) -> None:
+        self._buffer.document = Document(f"{name} ")
+        command, _ = catalogue.find(name, self._model)
         self._runner.session.say(f"{command.usage}: {command.summary}", "notice")

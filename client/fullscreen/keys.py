@@ -1,4 +1,4 @@
-"""Keys and the mouse. Letters always go to the command line; all else is a way of choosing a command."""
+"""Keys and the mouse. Letters always go to the command line; all else is a way of choosing an action."""
 
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import Condition
@@ -6,9 +6,10 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
-from client.commands import table
+from client.commands import catalogue
 from client.fullscreen.surface import Surface
-from client.session.runner import Runner
+from client.runner import Runner
+from client.state.actions import Back
 from client.state.selection import ON_BAR, Selection
 from protocol.errors import CommandError
 
@@ -34,7 +35,8 @@ class Pointer:
         canvas = self._surface.repaint()
         controls, selection = canvas.controls, canvas.selection
         if key in controls.keys:
-            self._runner.submit(controls.keys[key])
+            if action := controls.keys[key]:
+                self._runner.choose(action)
         elif key in _PAGES:
             self.scroll(_PAGES[key])
         elif key in _ARROWS:
@@ -55,14 +57,11 @@ class Pointer:
 
     def _choose(self, key: str) -> None:
         target, selection = self._surface.canvas.controls.targets[key], self._model.selection
-        if target.command is None:
+        if target.action is None:
             self._select(selection._replace(focus=target.then or key, picked=selection.picked ^ {key}))
             return
         self._select(selection._replace(focus=None if key.startswith(ON_BAR) else key))
-        if target.command.endswith(" "):
-            self._runner.session.interface.suggest(target.command)
-        elif not (table.is_move(target.command) and self._runner.is_behind):  # a double click is one move
-            self._runner.submit(target.command)
+        self._runner.choose(target.action, once=True)
 
     def escape(self) -> None:
         model, secret = self._model, self._runner.session.secret
@@ -70,8 +69,8 @@ class Pointer:
             secret.set_exception(CommandError("No password was given."))
         elif model.question:
             model.question = None
-        elif model.overlay or model.study:
-            self._runner.submit("back")
+        elif model.is_covered:
+            self._runner.choose(Back())
         self._select(Selection())
 
     def on_mouse(self, event: MouseEvent, x: int, y: int) -> None:
@@ -130,7 +129,7 @@ def key_bindings(runner: Runner, pointer: Pointer, line: Buffer) -> KeyBindings:
     keys.add("c-c")(lambda event: runner.stop(_INTERRUPTED))
     keys.add("c-d", filter=line_is_empty)(lambda event: runner.end_of_input())
     keys.add("c-z")(lambda event: event.app.suspend_to_background())
-    keys.add("f1")(lambda event: runner.submit("help"))
+    keys.add("f1")(lambda event: runner.choose(catalogue.HELP))
     for name in (*_ARROWS, *_PAGES, *_FREE_KEYS):
         keys.add(name, filter=line_is_empty)(lambda event, name=name: pointer.press(name))
     return keys

@@ -34,10 +34,10 @@ _COLOURS = {
     "title": "bold",
     "dim": "#808080",
     "qr": "bg:#ffffff #000000",
-    "log.notice": "#af8700",
-    "log.error": "#d75f5f bold",
-    "log.chat": "#0087d7",
-    "log.coach": "#00af87 bold",
+    "tone.notice": "#af8700",
+    "tone.error": "#d75f5f bold",
+    "tone.chat": "#0087d7",
+    "tone.coach": "#00af87 bold",
     "graph.above": "#00af87",
     "graph.below": "#d75f5f",
     **{f"edge.{name}": body for name, (body, _) in _DICE.items()},
@@ -48,7 +48,7 @@ _COLOURS = {
 _MONOCHROME = {
     **dict.fromkeys(("bar", "alarm", "clock", "focus", "chip"), "reverse"),
     **dict.fromkeys(
-        ("brand", "strong", "acting", "prompt", "title", "card.headline", "log.error", "line.gold"), "bold"
+        ("brand", "strong", "acting", "prompt", "title", "card.headline", "tone.error", "line.gold"), "bold"
     ),
     "bar focus": "noreverse bold",
 }

@@ -6,7 +6,7 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import UIContent, UIControl
 from prompt_toolkit.mouse_events import MouseEvent
 
-from client.views.canvas import Canvas
+from client.drawing.canvas import Canvas
 
 
 class Surface(UIControl):

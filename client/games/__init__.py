@@ -4,23 +4,29 @@ from client.games.base import Game
 from client.games.craps.game import Craps
 from client.games.flip.game import Flip
 from client.games.roulette.game import Roulette
-from client.state.room import Room
+from client.state.room import SeenRoom
+from protocol.errors import CommandError
 
 GAMES: dict[str, Game] = {game.kind: game for game in (Flip(), Roulette(), Craps())}
-DEFAULT_KIND = "flip"
 
 
-def game_in(room: Room | None) -> Game | None:
+def game_in(room: SeenRoom | None) -> Game | None:
     """The game on a room's table, if it has begun and is one that we know."""
     if room is None or room.state.game is None or room.state.game.kind != room.state.kind:
         return None
     return GAMES.get(room.state.kind)
 
 
-def is_mid_match(room: Room | None) -> bool:
+def is_mid_match(room: SeenRoom | None) -> bool:
     """Whether leaving would lose a match."""
     game = game_in(room)
     return room is not None and game is not None and game.is_duel and room.seated_while("playing")
+
+
+def game_named(kind: str) -> Game:
+    if kind.lower() not in GAMES:
+        raise CommandError(unknown_game(kind))
+    return GAMES[kind.lower()]
 
 
 def unknown_game(kind: str) -> str:

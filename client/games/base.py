@@ -2,18 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from types import MappingProxyType
+from typing import NamedTuple
 
-from client.commands.base import Command
+from client.drawing.canvas import Canvas
+from client.state.command import Command
 from client.state.model import Line
-from client.state.room import Room
-from client.views.canvas import Canvas
+from client.state.room import SeenRoom
 from protocol.state import ResolvedOptions
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     """A setting of a new room, typed as NAME=VALUE. The protocol's models check its bounds."""
 
     name: str
@@ -21,8 +20,13 @@ class Option:
     read: Callable[[str], Mapping[str, object]]  # to fields of the game's options; raises ValueError
 
 
+def switch(name: str, example: str = "yes") -> Option:
+    """An option that is on or off."""
+    return Option(name, example, lambda text: {name.replace("-", "_"): bool(("no", "yes", "").index(text))})
+
+
 class Game(ABC):
-    """Apart from the commands, every method is pure, and is given only a room whose game has begun."""
+    """Every method is pure, and is given only a room whose game has begun."""
 
     kind: str
     title: str
@@ -31,35 +35,40 @@ class Game(ABC):
     options: Sequence[Option] = ()
     styles: Mapping[str, str] = MappingProxyType({})  # beyond those of `fullscreen.style`
     is_duel: bool = False  # two sides: it can be resigned, claimed, replayed and played again
-    solo_options: Sequence[str] = ()  # what playing alone takes, such as a bot
+    bot_option: str | None = None  # the option that names a bot's level, if bots play it
+    solo_options: Mapping[str, object] = MappingProxyType({})  # what playing alone takes
     keeps_focus: bool = False  # its targets stay where they are from one turn to the next
     has_guide: bool = False  # it is drawn with `room.guide`, which is asked for on entering
     height: int = 19  # the rows that `draw` would like; 19 is what 80x24 has
 
     @abstractmethod
-    def awaits_us(self, room: Room) -> bool:
+    def awaits_us(self, room: SeenRoom) -> bool:
         """Whether this keyboard may move now. A piped move waits until it may."""
 
     @abstractmethod
-    def draw(self, canvas: Canvas, room: Room) -> None:
+    def draw(self, canvas: Canvas, room: SeenRoom) -> None:
         """The full-screen table. The targets that it lays down are its keys and its mouse."""
 
     @abstractmethod
-    def describe(self, room: Room, now: float) -> list[str]:
+    def describe(self, room: SeenRoom, now: float) -> list[str]:
         """The whole table in words, for the line interface."""
 
     @abstractmethod
-    def narrate(self, before: Room | None, after: Room) -> list[Line]:
+    def narrate(self, before: SeenRoom | None, after: SeenRoom) -> list[Line]:
         """What has just happened. `before` is None on entering, and as the game begins."""
 
     @abstractmethod
-    def is_new_turn(self, before: Room, after: Room) -> bool:
+    def is_new_turn(self, before: SeenRoom, after: SeenRoom) -> bool:
         """Whether to describe the table again, and to forget what was picked on it."""
 
     @abstractmethod
     def summarise(self, options: ResolvedOptions) -> str:
         """A room's options in a few words, for the lobby and the title bar."""
 
-    def outcome(self, room: Room) -> str | None:
+    def measure(self, option: str, amount: int) -> str:
+        """An option's value, in the units in which it is typed."""
+        return f"{amount:,}"
+
+    def outcome(self, room: SeenRoom) -> str | None:
         """How a finished room ended."""
         return None

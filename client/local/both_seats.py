@@ -1,94 +1,79 @@
-"""One link that holds both seats of a private match. The hot seat and the lesson are built on it."""
+"""One channel that holds both seats of a private match. The hot seat and the lesson are built on it."""
 
 import asyncio
 from abc import abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from random import Random
+from typing import Self
 
 from client.local.private import enter, private_server
-from client.net.events import Answered, Fatal
-from client.net.link import Link
-from protocol.errors import CommandError
-from protocol.flip import FlipOptions
-from protocol.replies import Error, KnownReply, Left
+from client.net.channel import Answer, Channel
+from client.net.events import Event, Fatal, Snapshot
+from protocol.flip import FlipGame, FlipOptions
+from protocol.replies import Chat, Done
 from protocol.requests import Create, Join, Request
 from protocol.state import State
 
 
-class BothSeats(Link):
-    """The first player's connection supplies the snapshots, which are the same for both."""
-
+class BothSeats(Channel):
     def __init__(self) -> None:
         super().__init__()
         self.rooms = {}
-        self._is_speaking_for_both = False
-        self._players: tuple[Link, Link]
-        self._requests: asyncio.Queue[Request] = asyncio.Queue()
+        self._seats: tuple[Channel, Channel]
+        self._in_order = asyncio.Lock()
+        self._answering: set[asyncio.Task[Answer]] = set()
 
     @abstractmethod
-    async def _answer(self, request: Request) -> KnownReply:
-        """Carry out a request, and `_show` what the player should see of it."""
+    async def _answer(self, request: Request) -> Answer:
+        """Make the request from one seat, or from both."""
 
     @asynccontextmanager
     async def open(
-        self, names: tuple[str, str], options: FlipOptions, rng: Random | None
-    ) -> AsyncIterator[None]:
-        async with (
-            private_server(rng=rng) as door,
-            enter(door, names[0]) as one,
-            enter(door, names[1]) as two,
-        ):
-            self._players, self.welcome = (one, two), one.welcome
+        self, names: tuple[str, str], options: FlipOptions, rng: Random | None = None
+    ) -> AsyncIterator[Self]:
+        async with private_server(rng=rng) as way, enter(way, names[0]) as one, enter(way, names[1]) as two:
+            self._seats, self.welcome = (one, two), one.welcome
             unrated = options.model_copy(update={"rated": False, "bot": None})
-            room = _state(await one.ask(Create(game="flip", private=True, options=unrated))).room
-            self._publish(self.welcome)
-            self._show(_state(await two.ask(Join(room=room))))
-            async with self.running(self._serve(), self._listen(one), self._listen(two)):
-                yield
+            state = await one.ask(Create(game="flip", private=True, options=unrated), State)
+            await two.ask(Join(room=state.room), Done)
+            one.listen(lambda event: self.publish(event) if isinstance(event, Chat) else self._hear(event))
+            two.listen(self._hear)
+            try:
+                yield self
+            finally:
+                for task in self._answering:
+                    task.cancel()
 
-    def _submit(self, request: Request) -> None:
-        self._requests.put_nowait(request)
+    def send(self, request: Request) -> asyncio.Future[Answer]:
+        async def in_its_turn() -> Answer:
+            async with self._in_order:
+                return await self._answer(request)
 
-    async def _serve(self) -> None:
-        while True:
-            request = await self._requests.get()
-            self._publish(Answered(request, await self._answer(request)))
+        self._answering.add(task := asyncio.create_task(in_its_turn()))
+        task.add_done_callback(self._answering.discard)
+        return task
 
-    async def _listen(self, player: Link) -> None:
-        async for event in player.events():
-            if isinstance(event, Fatal):
-                self._publish(event)
-            elif isinstance(event, State) and self._is_news(event, player):
-                self._show(event)
+    def _hear(self, event: Event) -> None:
+        """Both seats get every snapshot, and it is shown once."""
+        if isinstance(event, Fatal):
+            self.publish(event)
+        elif isinstance(event, Snapshot) and not _is_halfway(state := event.after):
+            shown = self.rooms.get(state.room)
+            if state.seq > shown.seq if shown else state.status == "playing":
+                self.rooms[state.room] = _all_present(state)
+                self.publish(Snapshot(shown, self.rooms[state.room]))
 
-    def _is_news(self, state: State, player: Link) -> bool:
-        """Of a request that both seats make, only the outcome is shown."""
-        if self._is_speaking_for_both:
-            return state.room in self.rooms and bool(state.rematch and state.rematch.room)
-        return state.room in self.rooms and player is self._players[0]
 
-    def _show(self, reply: KnownReply) -> KnownReply:
-        """Snapshots come both as answers and unasked, so each is shown once and never after a later one."""
-        if isinstance(reply, State):
-            reply, shown = _all_present(reply), self.rooms.get(reply.room)
-            if shown and (reply.seq < shown.seq or reply == shown):
-                return reply
-            self.rooms.clear()
-            self.rooms[reply.room] = reply
-        elif isinstance(reply, Left):
-            self.rooms.pop(reply.room, None)
-        self._publish(reply)
-        return reply
+def _is_halfway(state: State) -> bool:
+    """Of what both seats must ask for, only the outcome is shown."""
+    is_offer = state.rematch is not None and state.rematch.room is None
+    return is_offer or (
+        isinstance(state.game, FlipGame) and state.status == "playing" and any(state.game.ready)
+    )
 
 
 def _all_present(state: State) -> State:
     """The two connections enter a room one after the other, but nobody has left the keyboard."""
     seats = [seat.model_copy(update={"online": True}) for seat in state.seats]
     return state.model_copy(update={"seats": seats, "claim": None})
-
-
-def _state(reply: KnownReply) -> State:
-    if not isinstance(reply, State):
-        raise CommandError(reply.message if isinstance(reply, Error) else "the match could not be set up")
-    return reply

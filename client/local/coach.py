@@ -1,16 +1,17 @@
 """Hints, the tutor and reviews, worked out in another process so that the screen stays alive."""
 
 from collections.abc import Callable, Sequence
-from typing import Self, TypeVar, TypeVarTuple
+from typing import TypeVar, TypeVarTuple
 
 from pydantic import BaseModel
 
-from client.local.advice import GameReview, NoAdvice, Review
 from client.local.replay import parse, short_names
-from client.local.snapshots import table_of
+from client.state.study import GameReview, Review
+from protocol.errors import CommandError
 from protocol.flip import FlipGame, ListedMove
 from protocol.state import State
 from server.games.errors import IllegalMove
+from server.games.flip.dice import Dice, Die, Player
 from server.games.flip.notation import NotationError, read_move
 from server.games.flip.rules import legal_moves
 from server.games.flip.table import Table
@@ -30,10 +31,7 @@ class Coach:
         self._pool = BotPool(1)
         self._reviewed: dict[GameRecord, accounts.GameAccount] = {}
 
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._pool.close()
 
     async def hint(self, state: State) -> str:
@@ -45,7 +43,7 @@ class Coach:
             typed = str(ListedMove.model_validate(move.model_dump()))
             hint = await self._ask(coach.weigh, _table(state), read_move(typed))
             return hint.text if hint.throws_win else None
-        except (NoAdvice, IllegalMove, NotationError):
+        except (CommandError, IllegalMove, NotationError):
             return None
 
     async def review(self, lines: Sequence[str], progress: Callable[[int, int], None]) -> Review:
@@ -66,15 +64,19 @@ class Coach:
         try:
             return await self._pool.run(function, *arguments)
         except Unsolvable as error:
-            raise NoAdvice(f"The coach cannot work this out: {error}.") from None
+            raise CommandError(f"The coach cannot work this out: {error}.") from None
         except PoolBusy as error:
-            raise NoAdvice(str(error)) from None
+            raise CommandError(str(error)) from None
 
 
 def _table(state: State) -> Table:
     game = state.game
     if isinstance(game, FlipGame) and game.to_act is not None:
-        table = table_of(game, game.to_act)
+        one, another = (
+            Player(seat, dice=Dice().add(*(Die(die.face, die.locked) for die in hand)))
+            for seat, hand in enumerate(game.hands)
+        )
+        table = Table((one, another), game.to_act, Dice.showing(game.middle), game.played)
         if table.other.dice and legal_moves(table):
             return table
-    raise NoAdvice("There is no move of Flip to make just now.")
+    raise CommandError("There is no move of Flip to make just now.")

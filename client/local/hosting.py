@@ -5,7 +5,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from client.local.private import enter
 from client.net.address import Address
-from client.net.link import Link
+from client.net.channel import Channel
+from client.net.events import Notice
 from client.net.names import login_name
 from client.net.remote import open_remote
 from protocol.errors import CommandError
@@ -17,7 +18,7 @@ from server.settings import Settings
 @asynccontextmanager
 async def open_hosted(
     name: str | None, *, password: str | None = None, host: str | None = None, port: int = DEFAULT_PORT
-) -> AsyncIterator[Link]:
+) -> AsyncIterator[Channel]:
     """The port and the store are those of `flip-server`, so either can resume what the other began."""
     own_host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host or "0.0.0.0", host or "")
     async with AsyncExitStack() as stack:
@@ -28,12 +29,10 @@ async def open_hosted(
             server = await use(
                 running_server(Settings(host=host, port=0, password=password, store=":memory:"))
             )
-            link = await use(enter(server.connect, name or login_name(), password))
-            link.address = Address(own_host, server.port or port)
-            link.notify(
-                f"The usual port or database is not free, so you host on port {server.port}, "
-                "and the match ends if you quit."
-            )
+            channel = await use(enter(server.connect, name or login_name(), password))
+            channel.address = Address(own_host, server.port or port)
+            why = f"The usual port or database is not free, so you host on port {server.port}"
+            channel.publish(Notice(f"{why}, and the match ends if you quit."))
         else:
-            link = await use(open_remote(Address(own_host, server.port or port), name, password=password))
-        yield link
+            channel = await use(open_remote(Address(own_host, server.port or port), name, password=password))
+        yield channel

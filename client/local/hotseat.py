@@ -1,45 +1,23 @@
 """Two people at one keyboard."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from random import Random
-
 from client.local.both_seats import BothSeats
-from client.net.link import Link
-from protocol.flip import FlipOptions, ReadyMove
-from protocol.replies import Error, KnownReply
-from protocol.requests import Leave, MakeMove, Rematch, Request
-from protocol.room_codes import normal_code
-from protocol.state import State
+from client.net.channel import Answer
+from protocol.flip import FlipGame, ReadyMove
+from protocol.replies import Error
+from protocol.requests import MakeMove, Rematch, Request
 
 
 class HotSeat(BothSeats):
-    def seats(self, state: State) -> list[int]:
-        return sorted(seat for player in self._players for seat in player.seats(state))
+    @property
+    def players(self) -> tuple[str, ...]:
+        return tuple(seat.welcome.player for seat in self._seats)
 
-    async def _answer(self, request: Request) -> KnownReply:
-        speaker, other = self._speaker_first(request)
-        self._is_speaking_for_both = _is_for_both(request)
-        reply = await speaker.ask(request)
-        if self._is_speaking_for_both and not isinstance(reply, Error):
-            reply = await other.ask(request)
-        self._is_speaking_for_both = False
-        return self._show(reply)
-
-    def _speaker_first(self, request: Request) -> tuple[Link, Link]:
-        one, two = self._players
-        state = self.rooms.get(normal_code(getattr(request, "room", "")))
-        return (two, one) if state and self.seat(state) in two.seats(state) else (one, two)
-
-
-def _is_for_both(request: Request) -> bool:
-    return isinstance(request.move if isinstance(request, MakeMove) else request, ReadyMove | Rematch | Leave)
-
-
-@asynccontextmanager
-async def open_hotseat(
-    names: tuple[str, str], options: FlipOptions | None = None, *, rng: Random | None = None
-) -> AsyncIterator[Link]:
-    link = HotSeat()
-    async with link.open(names, options or FlipOptions(), rng):
-        yield link
+    async def _answer(self, request: Request) -> Answer:
+        """The player to act is the one who moves, speaks and resigns."""
+        state = self.rooms.get(getattr(request, "room", ""))
+        to_act = (state and isinstance(state.game, FlipGame) and state.game.to_act) or 0
+        answer = await self._seats[to_act].send(request)
+        is_for_both = isinstance(
+            request.move if isinstance(request, MakeMove) else request, ReadyMove | Rematch
+        )
+        return await self._seats[1 - to_act].send(request) if is_for_both and Error not in answer else answer

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from random import Random
 
 from client.local.both_seats import BothSeats
+from client.net.channel import Answer, Channel, failure, move_request
 from client.net.events import Instruction
-from client.net.link import Link, move_request
 from protocol.flip import FlipMove, FlipOptions, PlayMove, TakeMove
-from protocol.replies import Error, KnownReply
-from protocol.requests import Leave, MakeMove, Rematch, Request
-from protocol.state import State
+from protocol.replies import Done
+from protocol.requests import MakeMove, Rematch, Request
 
 
 @dataclass(frozen=True)
@@ -92,41 +91,31 @@ class Lesson(BothSeats):
 
     def instruct(self) -> None:
         text = STEPS[self._done].text if self._done < len(STEPS) else CLOSING
-        self._publish(Instruction(text, self._done + 1, len(STEPS) + 1))
+        self.publish(Instruction(text, self._done + 1, len(STEPS) + 1))
 
-    async def _answer(self, request: Request) -> KnownReply:
+    async def _answer(self, request: Request) -> Answer:
         if isinstance(request, Rematch):
-            return self._correct(request, "The lesson is one game long. For another, play the easy bot.")
-        state = self.rooms.get(request.room) if isinstance(request, MakeMove) else None
-        if isinstance(request, MakeMove) and state and state.status == "playing":
+            return failure("lesson", "The lesson is one game long. For another, play the easy bot.")
+        if isinstance(request, MakeMove) and self.rooms[request.room].status == "playing":
             return await self._teach(request)
-        reply = self._show(await self._players[0].ask(request))
-        if isinstance(request, Leave):
-            await self._players[1].ask(request)
-        return reply
+        return await self._seats[0].send(request)
 
-    async def _teach(self, request: MakeMove) -> KnownReply:
+    async def _teach(self, request: MakeMove) -> Answer:
         # Someone who sees that the die is locked need not try it.
         if STEPS[self._done].is_refused and _is_asked_for(request, STEPS[self._done + 1]):
             self._done += 1
         step = STEPS[self._done]
         if not _is_asked_for(request, step):
-            return self._correct(request, step.correction)
-        learner, teacher = self._players
-        reply = self._show(await learner.ask(request))
-        if isinstance(reply, State) and step.answer:
+            return failure("lesson", step.correction)
+        learner, teacher = self._seats
+        answer = await learner.send(request)
+        if Done in answer and step.answer:
             await asyncio.sleep(self._pause)
-            self._show(await teacher.ask(move_request(reply, step.answer)))
-        if isinstance(reply, State):
+            await teacher.send(move_request(self.rooms[request.room], step.answer))
+        if Done in answer or step.is_refused:
             self._done += 1
-            self.instruct()
-        elif step.is_refused:
-            self._done += 1
-            asyncio.get_running_loop().call_soon(self.instruct)  # after the refusal has been told
-        return reply
-
-    def _correct(self, request: MakeMove | Rematch, text: str) -> KnownReply:
-        return self._show(Error(code="lesson", message=text, request=request.type, room=request.room))
+            asyncio.get_running_loop().call_later(0, self.instruct)  # after a refusal has been told
+        return answer
 
 
 def _is_asked_for(request: MakeMove, step: Step) -> bool:
@@ -137,7 +126,7 @@ def _is_asked_for(request: MakeMove, step: Step) -> bool:
 
 
 @asynccontextmanager
-async def open_lesson(name: str, *, pause: float = 1.2) -> AsyncIterator[Link]:
+async def open_lesson(name: str, *, pause: float = 1.2) -> AsyncIterator[Channel]:
     lesson = Lesson(pause)
     async with lesson.open((name, TEACHER), OPTIONS, _ScriptedDice()):
         lesson.instruct()

@@ -1,16 +1,19 @@
 """A transcript as a row of snapshots, which the ordinary table can draw."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
+from client.drawing.text import count
 from client.games.flip.words import turned
-from client.local.snapshots import game_of
-from client.views.text import count
+from client.state.study import Frame, Replay
 from protocol.errors import CommandError
 from protocol.flip import FlipGame
 from protocol.limits import MOST_DICE, MOST_NAME_CHARACTERS
 from protocol.state import Seat, State
+from server.games.flip.live import LiveFlip
+from server.games.flip.match import LastMove, Match, MatchEnded, evolve
 from server.games.flip.rules import outcome
 from server.games.flip.table import Flip, Play
 from server.games.flip.transcript import (
@@ -23,19 +26,6 @@ from server.games.flip.transcript import (
 )
 
 _MOST_BYTES = 2 * 1024 * 1024
-
-
-@dataclass(frozen=True)
-class Frame:
-    state: State
-    caption: str
-    game: int
-
-
-@dataclass(frozen=True)
-class Replay:
-    frames: list[Frame]
-    lines: list[str]
 
 
 def load_replay(path: Path) -> Replay:
@@ -88,29 +78,32 @@ def short_names(transcript: Transcript) -> tuple[str, str]:
 def _replay(transcript: Transcript) -> Replay:
     names = short_names(transcript)
     seats = [Seat(player=player, name=name, online=True) for player, name in zip("AB", names, strict=True)]
-    moments = list(steps(transcript))
+    moments, dice = list(steps(transcript)), transcript.games[0].opening.mover.dice.count()
     frames = []
     for seq, step in enumerate(moments):
-        game, caption = game_of(step, transcript.target), _caption(step, names)
+        match, caption = _match_at(step, transcript.target, dice), _caption(step, names)
         if step is moments[-1]:
-            game, caption = _concluded(game, transcript), f"{caption} {_result(transcript, names)}"
+            caption += f" {_result(transcript, names)}"
+            if transcript.reason:
+                match = evolve(match, MatchEnded(transcript.winner, transcript.reason))
+        game = FlipGame.model_validate_json(msgspec.json.encode(LiveFlip().view(match)))
         state = State(
             room="REPLAY",
             seq=seq,
             status="finished" if game.phase == "match_over" else "playing",
             seats=seats,
             game=game,
-            options={"target": transcript.target, "dice": transcript.games[0].opening.mover.dice.count()},
+            options={"target": transcript.target, "dice": dice},
         )
         frames.append(Frame(state, caption, step.game))
     return Replay(frames, write_transcript(transcript).splitlines())
 
 
-def _concluded(game: FlipGame, transcript: Transcript) -> FlipGame:
-    if transcript.reason is None:
-        return game
-    result = {"phase": "match_over", "winner": transcript.winner, "reason": transcript.reason}
-    return game.model_copy(update=result | {"to_act": None, "played": None, "legal": []})
+def _match_at(step: Step, target: int, dice: int) -> Match:
+    last = None if step.seat is None or step.move is None else LastMove(step.seat, step.move)
+    if win := outcome(step.table):
+        return Match(target, dice, step.table, "game_over", step.game, last, win.seat, win.points)
+    return Match(target, dice, step.table, "under_way", step.game, last)
 
 
 def _caption(step: Step, names: tuple[str, str]) -> str:

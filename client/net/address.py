@@ -78,13 +78,14 @@ def _parse(text: str) -> Address:
         port = _SCHEME_PORTS.get(scheme, DEFAULT_PORT) if parts.port is None else parts.port
     if not port:
         raise ValueError("the port must be a number from 1 to 65535")
+    code, to_watch = _split_fragment(unquote(parts.fragment))
     return Address(
         host=_host(parts.hostname or ""),
         port=port,
         secure=scheme in ("wss", "https"),
         path=quote(parts.path.rstrip("/"), safe="/%~:@+,=") + "/",
-        room=_room(parts.fragment.removesuffix("/watch")),
-        to_watch=parts.fragment.endswith("/watch"),
+        room=_room(code),
+        to_watch=to_watch,
     )
 
 
@@ -97,8 +98,21 @@ def _host(name: str) -> str:
     raise ValueError("the host is missing or misspelled")
 
 
-def _room(fragment: str) -> str | None:
-    code = normal_code(unquote(fragment))
+def _split_fragment(fragment: str) -> tuple[str, bool]:
+    """A link that ends a sentence may bring its full stop along."""
+    code = normal_code(fragment).rstrip(".,!)")
+    return code.removesuffix("/WATCH"), code.endswith("/WATCH")
+
+
+def read_code(text: str) -> tuple[str, bool]:
+    """The room in a code or a link, and whether it is a link for watching."""
+    code, to_watch = _split_fragment(text.rpartition("#")[2])
+    if not 0 < len(code) <= LONGEST_CODE or not code.isprintable():
+        raise CommandError("Give the room's code, such as K7QM2XRF.")
+    return code, to_watch
+
+
+def _room(code: str) -> str | None:
     if not re.fullmatch(f"[A-Z0-9]{{0,{LONGEST_CODE}}}", code):
         raise ValueError("what follows # must be a room's code")
     return code or None

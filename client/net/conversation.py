@@ -1,21 +1,26 @@
 """One player's talk with a server, across any number of sockets. No I/O and no clock."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
 
 from client.net.address import LONGEST_CODE
-from client.net.answers import answers
-from client.net.events import Answered, Event, Fatal, Notice
+from client.net.channel import Answer, failure
+from client.net.events import Event, Fatal, Notice, Snapshot
+from client.net.released_server import ReleasedServer
+from protocol.base import RequestId
 from protocol.codec import BadReply, UnknownReply, decode_reply
 from protocol.errors import Code
-from protocol.replies import Error, KnownReply, Left, Lobby, Record, Welcome
-from protocol.requests import GetLobby, GetRecord, Hello, Join, MakeMove, Request, Say, Watch
+from protocol.replies import Done, Error, KnownReply, Left, Welcome
+from protocol.requests import Create, GetLobby, Hello, Join, QuickMatch, Request, Say, Watch
+from protocol.room_codes import normal_code
 from protocol.state import State
 from protocol.version import PROTOCOL_VERSION
 
 MOST_ROOMS = 128
-_FENCE = GetRecord()
-_PASSING_TROUBLE = (Code.THROTTLED, Code.UNAVAILABLE, Code.SERVER_FAULT)
+PASSING_TROUBLE = (Code.THROTTLED, Code.UNAVAILABLE, Code.SERVER_FAULT)
+OVERTAKEN = (Code.STALE, Code.WRONG_PHASE)
 
 
 class Dropped(Exception):
@@ -25,11 +30,20 @@ class Dropped(Exception):
 @dataclass
 class _Ticket:
     request: Request
-    is_reentry: bool = False  # the conversation's own request, which its user knows nothing of
+    on_answer: Callable[[Answer], object] | None  # None: it takes us back into a room, and nobody waits
     sends: int = 0
-    before: dict[str, State] = field(default_factory=dict)
-    is_fenced: bool = False
-    answer: KnownReply | None = None  # held until the fence is answered
+    known: frozenset[str] = frozenset()  # the rooms that we were in when it was first sent
+    answer: Answer = field(default_factory=dict)
+
+    @property
+    def room(self) -> str:
+        return normal_code(getattr(self.request, "room", ""))
+
+    def note(self, reply: KnownReply) -> None:
+        """Keep the latest of each kind about the request's room; where it names none, about a new room."""
+        room, held = getattr(reply, "room", None), getattr(self.answer.get(type(reply)), "room", None)
+        if room in (None, self.room) if self.room else held in (None, room, *self.known):
+            self.answer[type(reply)] = reply
 
 
 def _decode(frame: str | bytes) -> KnownReply | UnknownReply:
@@ -40,7 +54,7 @@ def _decode(frame: str | bytes) -> KnownReply | UnknownReply:
 
 
 class Conversation:
-    """Feed it frames and requests; it fills `outgoing` and `events`. One request is in flight at a time."""
+    """Feed it frames and requests; it fills `outgoing` and `events`. One request is on the wire at a time."""
 
     def __init__(self, hello: Hello, last_room: str | None = None) -> None:
         self.hello = hello
@@ -53,45 +67,46 @@ class Conversation:
         self._last_room = last_room
         self._promised: set[str] = set()
         self._followed: GetLobby | None = None
-        self._queue: deque[_Ticket] = deque()
-        self._in_flight: _Ticket | None = None
+        self._ids = count(1)
+        self._in_flight: dict[RequestId, _Ticket] = {}
+        self._sent: RequestId | None = None
+        self._released: ReleasedServer | None = None
         self._has_met_junk = False
 
     @property
     def is_current(self) -> bool:
         """Whether every room has had a snapshot on this socket."""
-        ticket = self._in_flight
-        return self.is_greeted and not self._promised and not (ticket and ticket.is_reentry)
+        is_back_in = all(ticket.on_answer for ticket in self._in_flight.values())
+        return self.is_greeted and not self._promised and is_back_in
 
     @property
     def awaited(self) -> object:
         """Whatever the server owes us now, or None."""
-        return (self.welcome if self._promised else self._in_flight) if self.is_greeted else self.hello
-
-    @property
-    def _player(self) -> str:
-        return self.welcome.player if self.welcome else ""
+        return (self.welcome if self._promised else self._sent) if self.is_greeted else self.hello
 
     def connected(self) -> None:
         self.outgoing.append(self.hello)
 
     def disconnected(self) -> None:
-        if self._in_flight:
-            self._queue.appendleft(self._in_flight)
-        self._queue = deque(ticket for ticket in self._queue if not ticket.is_reentry)
-        self._in_flight, self.is_greeted, self._has_met_junk = None, False, False
+        self._in_flight = {key: ticket for key, ticket in self._in_flight.items() if ticket.on_answer}
+        self._sent, self.is_greeted, self._has_met_junk = None, False, False
         self.outgoing.clear()
 
-    def request(self, request: Request) -> None:
-        self._queue.append(_Ticket(request))
+    def request(self, request: Request, on_answer: Callable[[Answer], object]) -> None:
+        self._in_flight[next(self._ids)] = _Ticket(request, on_answer)
         self._send_next()
 
     def stop_waiting(self) -> None:
         """The server has been silent for too long about what is `awaited`."""
         self._promised.clear()
-        if self._in_flight:
-            self._fail(self._in_flight, "unanswered", "The server did not answer.")
+        if self._sent is not None:
+            self._finish(self._sent, failure("unanswered", "The server did not answer."))
         self._send_next()
+
+    def close(self, answer: Answer) -> None:
+        self.disconnected()
+        for key in list(self._in_flight):
+            self._finish(key, answer)
 
     def receive(self, frame: str | bytes) -> None:
         """Raises Dropped."""
@@ -109,7 +124,7 @@ class Conversation:
         elif not self.is_greeted:
             self._before_welcome(reply)
         elif not isinstance(reply, Welcome):
-            self._after_welcome(reply)
+            self._after_welcome(self._released.translate(reply) if self._released else reply)
         self._send_next()
 
     def _pass_over(self, error: BadReply) -> None:
@@ -131,125 +146,97 @@ class Conversation:
             self.events.append(Notice("The server no longer knows your identity, so you have a new one."))
             self.hello = self.hello.model_copy(update={"token": None})
             self.connected()
-        elif reply.code in _PASSING_TROUBLE:
+        elif reply.code in PASSING_TROUBLE:
             raise Dropped(reply.message)
         else:
             self.events.append(Fatal(reply.message, reply.code))
 
     def _greeted(self, welcome: Welcome) -> None:
-        former_player = self._player
+        former_player = self.welcome.player if self.welcome else ""
         self.welcome, self.is_greeted = welcome, True
         self.hello = self.hello.model_copy(update={"token": welcome.token})
         self.events.append(welcome)
         self._promised = set(welcome.rooms[:MOST_ROOMS])
-        reentries: list[Request] = []
-        if self._last_room and self._last_room in welcome.finished:
-            reentries.append(Join(room=self._last_room))
-        else:
-            self._last_room = None
-        for room, state in list(self.rooms.items()):
-            was_seated = state.seat_of(former_player) is not None
-            if room in self._promised:
-                continue
-            if was_seated and (former_player != welcome.player or state.kind != "flip"):
-                self._lose_room(room)
+        self._released = None if "ids" in welcome.features else ReleasedServer(self.outgoing)
+        self._last_room = self._last_room if self._last_room in welcome.finished else None
+        ways_back: list[Request] = [Join(room=self._last_room)] if self._last_room else []
+        for room in [room for room in self.rooms if room not in self._promised]:
+            if self.rooms[room].seat_of(former_player) is None:
+                ways_back.append(Watch(room=room))
+            elif room in welcome.finished:  # so joining it takes no new seat
+                ways_back.append(Join(room=room))
             else:
-                # A match that `welcome` does not list is over, so joining it takes no new seat.
-                reentries.append((Join if was_seated else Watch)(room=room))
-        if self._followed:
-            reentries.append(self._followed)
-        self._queue.extendleft(_Ticket(request, is_reentry=True) for request in reversed(reentries))
+                self._lose_room(room)
+        ways_back += [self._followed] if self._followed else []
+        self._in_flight = {next(self._ids): _Ticket(way, None) for way in ways_back} | self._in_flight
 
     def _lose_room(self, room: str) -> None:
         if self.rooms.pop(room, None):
             self.events += (Notice(f"You are no longer in room {room}."), Left(room=room))
 
     def _after_welcome(self, reply: KnownReply) -> None:
-        if isinstance(reply, State):
-            self._enter(reply)
-        elif isinstance(reply, Left):
+        if isinstance(reply, Done | Error) and reply.id is not None:
+            if reply.id == self._sent:
+                self._end(reply.id, reply)
+            return
+        ticket = None if self._sent is None else self._in_flight[self._sent]
+        if isinstance(reply, State) and not self._is_wanted(reply, ticket):
+            return
+        if ticket and not isinstance(reply, Error):
+            ticket.note(reply)
+        if isinstance(reply, Left):
             self.rooms.pop(reply.room, None)
-        ticket = self._in_flight
-        if ticket and isinstance(ticket.request, MakeMove):
-            self._during_move(ticket, ticket.request, reply)
-        elif ticket and answers(ticket.request, reply, self._player, ticket.before):
-            if not (ticket.is_reentry and isinstance(reply, Error)):
-                self.events.append(reply)
-            elif reply.code in _PASSING_TROUBLE:
-                raise Dropped(reply.message)
-            self._finish(ticket, reply)
-        else:
+        if not isinstance(reply, State):
             self.events.append(reply)
-
-    def _enter(self, state: State) -> None:
-        self._promised.discard(state.room)
-        if state.room not in self.rooms:
-            for room in [room for room, other in self.rooms.items() if other.status == "finished"]:
-                del self.rooms[room]
-            if len(self.rooms) >= MOST_ROOMS:
-                del self.rooms[next(iter(self.rooms))]
-        self.rooms[state.room] = state
-
-    def _during_move(self, ticket: _Ticket, move: MakeMove, reply: KnownReply) -> None:
-        if ticket.is_fenced and (isinstance(reply, Record) or getattr(reply, "request", "") == _FENCE.type):
-            self._finish(ticket, ticket.answer or self.rooms.get(move.room) or reply)
-        elif isinstance(reply, Error) and answers(move, reply, self._player, ticket.before):
-            if reply.code == Code.STALE and ticket.sends > 1:
-                # It landed before the connection broke, or the table has moved on. Neither is a mistake.
-                reply = self.rooms.get(move.room, reply)
-            else:
-                self.events.append(reply)
-            ticket.answer = reply
-            if not ticket.is_fenced:
-                self._finish(ticket, reply)
         else:
-            self.events.append(reply)
-            if answers(move, reply, self._player, ticket.before):
-                self._finish(ticket, reply)
+            self._promised.discard(reply.room)
+            self.events.append(Snapshot(self.rooms.get(reply.room), reply))
+            self.rooms[reply.room] = reply
 
-    def _finish(self, ticket: _Ticket, reply: KnownReply) -> None:
-        self._in_flight, request = None, ticket.request
-        if isinstance(request, GetLobby) and isinstance(reply, Lobby):
+    def _is_wanted(self, state: State, ticket: _Ticket | None) -> bool:
+        """A finished room that was dropped may still send a last snapshot, as the server lets go of it."""
+        entering = ticket.room if ticket and isinstance(ticket.request, Join | Watch) else None
+        is_asked_for = state.room in (entering, *self._promised)
+        is_welcome = (is_asked_for or state.status != "finished") and len(self.rooms) < MOST_ROOMS
+        return state.room in self.rooms or is_welcome
+
+    def _end(self, key: RequestId, reply: Done | Error) -> None:
+        ticket = self._in_flight[key]
+        if isinstance(reply, Error) and reply.code in PASSING_TROUBLE and not ticket.on_answer:
+            raise Dropped(reply.message)
+        if isinstance(reply, Error) and reply.code in OVERTAKEN and ticket.sends > 1:
+            # It landed before the connection broke, or the table has moved on. Neither is a mistake.
+            reply = Done(id=key)
+        self._finish(key, {**ticket.answer, type(reply): reply})
+
+    def _finish(self, key: RequestId, answer: Answer) -> None:
+        ticket, self._sent = self._in_flight.pop(key), None
+        request = ticket.request
+        if isinstance(request, GetLobby) and Done in answer:
             self._followed = request if request.follow else None
-        if not ticket.is_reentry:
-            self.events.append(Answered(request, reply))
+        if ticket.on_answer:
+            ticket.on_answer(answer)
         elif isinstance(request, Join) and request.room == self._last_room:
             self._last_room = None
-            self.ended = reply if isinstance(reply, State) and reply.game else None
-        elif isinstance(request, Join | Watch) and isinstance(reply, Error):
+            self.ended = answer[State] if State in answer and answer[State].game else None
+        elif isinstance(request, Join | Watch) and Error in answer:
             self._lose_room(request.room)
 
-    def _fail(self, ticket: _Ticket, code: str, message: str) -> None:
-        error = Error(code=code, message=message, request=ticket.request.type)
-        if not ticket.is_reentry:
-            self.events.append(error)
-        self._finish(ticket, error)
-
     def _send_next(self) -> None:
-        while self._queue and self.awaited is None:
-            ticket = self._queue.popleft()
-            if not (ticket.sends and self._settle_interrupted(ticket)):
-                self._send(ticket)
+        while self._in_flight and self.awaited is None:
+            key, ticket = next(iter(self._in_flight.items()))
+            if ticket.sends and (answer := self._without_resending(key, ticket)):
+                self._finish(key, answer)
+                continue
+            ticket.known = ticket.known if ticket.sends else frozenset(self.rooms)
+            ticket.sends, ticket.answer, self._sent = ticket.sends + 1, {}, key
+            send = self._released.send if self._released else self.outgoing.append
+            send(ticket.request.model_copy(update={"id": key}))
 
-    def _settle_interrupted(self, ticket: _Ticket) -> bool:
-        """Whether a request that was cut off is better not sent again."""
+    def _without_resending(self, key: RequestId, ticket: _Ticket) -> Answer | None:
+        """The answer to a request that was cut off, and must not be done twice."""
         if isinstance(ticket.request, Say):
-            self._fail(ticket, "offline", "The connection broke, so your last line may not have arrived.")
-            return True
-        if not isinstance(ticket.request, MakeMove):
-            for state in self.rooms.values():
-                if answers(ticket.request, state, self._player, ticket.before):
-                    self._finish(ticket, state)
-                    return True
-        return False
-
-    def _send(self, ticket: _Ticket) -> None:
-        request = ticket.request
-        ticket.sends, ticket.before, ticket.answer = ticket.sends + 1, dict(self.rooms), None
-        self._in_flight = ticket
-        self.outgoing.append(request)
-        if isinstance(request, MakeMove) and (state := self.rooms.get(request.room)) and state.kind != "flip":
-            # Where several bet at once, a snapshot does not say whose move it answers. The server answers
-            # in order, so the answer to a harmless question marks the end of ours.
-            ticket.is_fenced = True
-            self.outgoing.append(_FENCE)
+            return failure("offline", "The connection broke, so your last line may not have arrived.")
+        new = [state for room, state in self.rooms.items() if room not in ticket.known]
+        has_seated_us = new and isinstance(ticket.request, Create | QuickMatch)
+        return {Done: Done(id=key), State: new[-1]} if has_seated_us else None

@@ -1,45 +1,39 @@
-"""What a link tells its user, beside the server's own replies."""
+"""What a channel tells its user, beside the server's own replies."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from protocol.replies import KnownReply
-from protocol.requests import Request
+from protocol.state import State
 
 
-@dataclass(frozen=True)
 class Online:
     """The connection is back, and a fresh snapshot of every room has been delivered."""
 
 
-@dataclass(frozen=True)
-class Offline:
+class Offline(NamedTuple):
     reason: str
     retry_in: float
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Fatal:
+class Fatal(NamedTuple):
     """The last event: trying again would not help."""
 
     reason: str
     code: str
 
 
-@dataclass(frozen=True)
-class Answered:
-    """Follows the reply that answered a request. That reply was an event of its own."""
+class Snapshot(NamedTuple):
+    """A room's new state, which is in the channel's `rooms` by now."""
 
-    request: Request
-    reply: KnownReply
+    before: State | None
+    after: State
 
 
-@dataclass(frozen=True)
-class Instruction:
+class Instruction(NamedTuple):
     """What the lesson asks for next. Steps count from 1, and the last holds the closing words."""
 
     text: str
@@ -47,4 +41,4 @@ class Instruction:
     steps: int
 
 
-Event = KnownReply | Online | Offline | Notice | Fatal | Answered | Instruction
+Event = KnownReply | Online | Offline | Notice | Fatal | Snapshot | Instruction

@@ -6,27 +6,27 @@ from functools import partial
 from pathlib import Path
 
 from client.net.address import Address
-from client.net.connection import Connection, greeting
+from client.net.channel import Channel
 from client.net.conversation import Conversation
 from client.net.dial import dial, tls_context
 from client.net.events import Notice
 from client.net.identity import Slot, claimed_slot
-from client.net.link import Link
+from client.net.socket_channel import SocketChannel, greeting
+from protocol.casino import TableGame
 
 
 @asynccontextmanager
 async def open_remote(
     address: Address, name: str | None, *, password: str | None = None, ca: Path | None = None
-) -> AsyncIterator[Link]:
+) -> AsyncIterator[Channel]:
     """Raises CommandError: Unreachable, Refused, or the plain kind for a bad certificate file."""
     tls = tls_context(address, ca)
     with claimed_slot(address, name) as slot:
         token, room = (slot.identity.token, slot.identity.room) if slot.identity else (None, None)
         conversation = Conversation(greeting(slot.name, token, password), last_room=room)
-        connection = Connection(partial(dial, address, tls), conversation, partial(_remember, slot))
-        connection.address = address
-        async with connection.open():
-            yield connection
+        dial_it, remember = partial(dial, address, tls), partial(_remember, slot)
+        async with SocketChannel(address, dial_it, conversation, remember).open() as channel:
+            yield channel
 
 
 def _remember(slot: Slot, conversation: Conversation) -> None:
@@ -38,7 +38,7 @@ def _remember(slot: Slot, conversation: Conversation) -> None:
             if state.status != "finished" and state.seat_of(player) is not None
         ]
         # A match matters more than a casino table or an empty room, whose end nobody needs to hear.
-        seated.sort(key=lambda state: (state.kind == "flip", state.status == "playing"))
+        seated.sort(key=lambda state: (not isinstance(state.game, TableGame), state.status == "playing"))
         slot.save(conversation.welcome.token, seated[-1].room if seated else None)
     conversation.events += map(Notice, slot.notices)
     slot.notices.clear()

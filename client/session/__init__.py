@@ -1,1 +1,1 @@
-"""Runs the client: takes lines from the player and events from a link, and keeps the state."""
+"""Carries actions out, and folds a channel's events into the model."""

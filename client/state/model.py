@@ -1,16 +1,18 @@
 """The whole state of the client."""
 
-from collections import deque
-from collections.abc import Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from client.state.room import Room
+from client.state.action import Action
+from client.state.room import SeenRoom
+from client.state.screens import Banner, InRoom, LobbySheet, QrCode, Screen, Sheet
 from client.state.selection import Selection
-
-if TYPE_CHECKING:
-    from client.local.advice import Review
-    from client.local.replay import Replay
+from client.state.study import Study
+from protocol.games import GameGuide
+from protocol.requests import QuickMatch
+from protocol.state import State
 
 Tone = Literal["plain", "notice", "error", "chat", "coach", "result", "aside"]
 
@@ -18,7 +20,7 @@ Tone = Literal["plain", "notice", "error", "chat", "coach", "result", "aside"]
 class Line(NamedTuple):
     """Something said to the player.
 
-    A `result` is for the log alone, as the description of the table has it too. An `aside` is for the line
+    A `result` is kept but not printed, as the description of the table has it too. An `aside` is for the line
     interface alone, as the full screen has a place of its own for it.
     """
 
@@ -26,37 +28,10 @@ class Line(NamedTuple):
     tone: Tone = "plain"
 
 
-class Row(NamedTuple):
-    text: str
-    style: str = ""
-    command: str | None = None  # makes the row a choice
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """A page of text and choices, laid over whatever else is on show."""
-
-    title: str
-    rows: Sequence[Row]
-    pager: str | None = None  # the command that takes a page number
-    page: int = 1
-    more: bool = False
-
-    @property
-    def choices(self) -> list[str]:
-        return [row.command for row in self.rows if row.command]
-
-
-@dataclass(frozen=True)
-class QrCode:
-    link: str
-    on_light: bool = False  # without colour, only the player can tell us the background
-
-
 @dataclass(frozen=True)
 class Question:
     text: str
-    answers: Mapping[str, str] = field(default_factory=dict)  # each word, and the command that it stands for
+    answers: Mapping[str, Action] = field(default_factory=dict)
     secret: bool = False
 
 
@@ -65,7 +40,7 @@ class Server:
     """Where we are connected."""
 
     label: str
-    player: str
+    players: tuple[str, ...]  # ourselves, and at the hot seat the guest
     invite_url: str | None = None  # None where nobody else can come
     has_page: bool = False
     same_network_only: bool = False
@@ -73,65 +48,76 @@ class Server:
     is_ours: bool = False  # it runs inside this client
 
 
-@dataclass(frozen=True)
-class Outage:
+class Outage(NamedTuple):
     reason: str
     retry_at: float
 
 
-@dataclass(frozen=True)
-class Study:
-    """A match that is being stepped through."""
+@dataclass
+class Notes:
+    """What we keep of a room beside its snapshot."""
 
-    replay: "Replay"
-    index: int = 0
-    under_way: bool = False  # its last game is still being played by two people
-    review: "Review | None" = None
-    graph: bool = False  # whether the review is on show, in place of the table
-
-    @property
-    def room(self) -> Room:
-        return Room(self.replay.frames[self.index].state)
-
-    @property
-    def game(self) -> int:
-        return self.replay.frames[self.index].game
-
-    def start_of(self, game: int) -> int | None:
-        return next((index for index, frame in enumerate(self.replay.frames) if frame.game == game), None)
+    received: float = 0.0
+    guide: GameGuide | None = None
+    memo: dict[str, Any] = field(default_factory=dict)
+    chat: dict[tuple[int, str | None, str, str], bool] = field(default_factory=dict)  # whether each was shown
+    quick_match: QuickMatch | None = None  # if that is how we came here
 
 
 @dataclass
 class Model:
     now: float = 0.0  # stands still while we are offline, and the clocks with it
-    home: Sheet = field(default_factory=lambda: Sheet("Flip", ()))
     server: Server | None = None
     outage: Outage | None = None
-    lobby: Sheet | None = None
-    room: Room | None = None
-    study: Study | None = None
-    overlay: Sheet | QrCode | None = None
+    rooms: dict[str, State] = field(default_factory=dict)  # the channel's own, not a copy
+    notes: defaultdict[str, Notes] = field(default_factory=lambda: defaultdict(Notes))
+    people: dict[str, str] = field(default_factory=dict)  # names by id, for `record`
+
+    screens: list[Screen] = field(default_factory=lambda: [Banner()])  # a base, then a study, then a page
+    selection: Selection = field(default_factory=Selection)
     question: Question | None = None
     working: str | None = None
     lesson: str | None = None
-    people: dict[str, str] = field(default_factory=dict)  # names by id, for `record`
-    log: deque[Line] = field(default_factory=lambda: deque(maxlen=200))
+    messages: deque[Line] = field(default_factory=lambda: deque(maxlen=200))
     fresh: deque[Line] = field(default_factory=lambda: deque(maxlen=3))  # said since the last command
-    selection: Selection = field(default_factory=Selection)
+
     muted: bool = False
     tutor: bool = False
-    warned_of: tuple[int, str] | None = None  # the seq and the move of the tutor's last warning
+    bell: bool = True
 
     @property
-    def screen(self) -> Sheet | QrCode | Study | Room:
-        """What is on top."""
-        return self.overlay or self.study or self.room or self.lobby or self.home
+    def screen(self) -> Screen:
+        return self.screens[-1]
+
+    @property
+    def is_covered(self) -> bool:
+        return len(self.screens) > 1
 
     @property
     def is_reading(self) -> bool:
-        """Whether the overlay offers nothing to do, so that any command closes it."""
-        overlay = self.overlay
-        return isinstance(overlay, QrCode) or (overlay is not None and not (overlay.choices or overlay.pager))
+        """Whether the page on top offers nothing to do, so that any command closes it."""
+        top = self.screen
+        return isinstance(top, QrCode) or (isinstance(top, Sheet) and not (top.choices or top.pager))
+
+    @property
+    def study(self) -> Study | None:
+        return next((screen for screen in self.screens if isinstance(screen, Study)), None)
+
+    @property
+    def lobby(self) -> LobbySheet | None:
+        return next((screen for screen in self.screens if isinstance(screen, LobbySheet)), None)
+
+    @property
+    def room(self) -> SeenRoom | None:
+        """The one that we have gone into, whatever covers it."""
+        base = self.screens[0]
+        return (
+            self.seen(self.rooms[base.code]) if isinstance(base, InRoom) and base.code in self.rooms else None
+        )
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.server.players if self.server else ()
 
     @property
     def is_networked(self) -> bool:
@@ -141,3 +127,19 @@ class Model:
     def may_be_coached(self) -> bool:
         room = self.room
         return room is not None and bool(room.seats) and (room.is_hot_seat or room.has_bot)
+
+    def seen(self, state: State) -> SeenRoom:
+        seats = map(state.seat_of, self.players)
+        ours, notes = tuple(seat for seat in seats if seat is not None), self.notes[state.room]
+        return SeenRoom(state, ours, notes.received, notes.guide, notes.memo)
+
+    def open(self, screen: Screen) -> None:
+        """It takes the place of a page on top, and a study that of another."""
+        self.close_page()
+        if isinstance(screen, Study):
+            del self.screens[1:]
+        self.screens.append(screen)
+
+    def close_page(self) -> None:
+        if self.is_covered and not isinstance(self.screen, Study):
+            self.screens.pop()

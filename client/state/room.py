@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from protocol.games import GameGuide
 from protocol.replies import Person
@@ -27,17 +28,22 @@ def told_apart(people: Sequence[Seat | Person]) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Room:
+class SeenRoom:
     state: State
     seats: tuple[int, ...] = ()  # played from this keyboard: none when watching, both at the hot seat
-    seat: int | None = None  # the one to prompt
     received: float = 0.0
     guide: GameGuide | None = None
-    memo: Mapping[str, int] = field(default_factory=dict)  # what the game's commands keep while we stay
+    memo: Mapping[str, Any] = field(default_factory=dict)  # what the game's screen keeps while we stay
 
     @property
     def code(self) -> str:
         return self.state.room
+
+    @property
+    def seat(self) -> int | None:
+        """The one that this keyboard speaks for now."""
+        to_act: int | None = getattr(self.state.game, "to_act", None)
+        return to_act if to_act in self.seats else min(self.seats, default=None)
 
     @cached_property
     def names(self) -> list[str]:

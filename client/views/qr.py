@@ -3,8 +3,8 @@
 from functools import lru_cache
 from itertools import zip_longest
 
-from client.state.model import QrCode
-from client.views.canvas import Canvas, Look
+from client.drawing.canvas import Canvas, Look
+from client.state.screens import QrCode
 
 _QUIET_ZONES = (4, 3, 2, 1)
 _BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m{}\x1b[0m"

@@ -1,23 +1,20 @@
 """A room of any game: its table, or the invitation while there is none."""
 
-from typing import get_args
-
+from client.drawing.canvas import Canvas
+from client.drawing.text import wrap
 from client.games import GAMES, game_in
+from client.state.actions import PlayBot
 from client.state.model import Model
-from client.state.room import Room
+from client.state.room import SeenRoom
 from client.views import room_words
-from client.views.canvas import Canvas
-from client.views.text import wrap
-from protocol.base import BotLevel
-
-BOT_LEVELS: tuple[str, ...] = get_args(BotLevel)
+from client.views.listings import BOT_LEVELS
 
 
-def wants_opponent(room: Room | None) -> bool:
+def wants_opponent(room: SeenRoom | None) -> bool:
     return room is not None and room.seated_while("waiting") and room.state.kind in GAMES
 
 
-def draw(canvas: Canvas, model: Model, room: Room) -> None:
+def draw(canvas: Canvas, model: Model, room: SeenRoom) -> None:
     if game := game_in(room):
         game.draw(canvas, room)
         return
@@ -34,15 +31,15 @@ def draw(canvas: Canvas, model: Model, room: Room) -> None:
     for y, (line, style) in enumerate(lines, top):
         felt.centre(y, line, style)
     if wants_opponent(room):
-        felt.buttons(top + len(lines), {f"bot {level}": f"bot {level}" for level in BOT_LEVELS})
+        felt.buttons(top + len(lines), {f"bot {level}": PlayBot(level) for level in BOT_LEVELS})
         felt.prefer(f"bot {BOT_LEVELS[0]}")
 
 
-def invitation(model: Model, room: Room) -> list[str]:
+def invitation(model: Model, room: SeenRoom) -> list[str]:
     return [" ".join(filter(None, part)) for part in room_words.invitation(model.server, room)]
 
 
-def describe(model: Model, room: Room) -> list[str]:
+def describe(model: Model, room: SeenRoom) -> list[str]:
     if game := game_in(room):
         lines = game.describe(room, model.now)
         if room.state.status == "finished" and any(room.state.tally):

@@ -2,10 +2,10 @@
 
 import re
 
+from client.drawing.text import count, minutes
 from client.games import GAMES, game_in, unknown_game
 from client.state.model import Line, Server
-from client.state.room import Room
-from client.views.text import count, minutes
+from client.state.room import SeenRoom
 from protocol.invitations import join_command
 
 _LOW_CLOCKS = (10, 30)
@@ -17,11 +17,11 @@ def _for_a_shell(text: str) -> str:
     return re.sub(r"[^\w.:/%\[\]-]", "", text)
 
 
-def link_to(server: Server | None, room: Room) -> str | None:
+def link_to(server: Server | None, room: SeenRoom) -> str | None:
     return f"{server.invite_url}#{room.code}" if server and server.has_page else None
 
 
-def invitation(server: Server | None, room: Room) -> list[tuple[str, str]]:
+def invitation(server: Server | None, room: SeenRoom) -> list[tuple[str, str]]:
     """Pairs of an explanation and the text to pass on."""
     if server is None or server.invite_url is None:
         return []
@@ -38,7 +38,7 @@ def invitation(server: Server | None, room: Room) -> list[tuple[str, str]]:
     return parts
 
 
-def without_table(room: Room) -> str:
+def without_table(room: SeenRoom) -> str:
     """Why there is no game to show."""
     state = room.state
     if state.kind not in GAMES or state.game is not None:
@@ -48,7 +48,7 @@ def without_table(room: Room) -> str:
     return "Waiting for an opponent." if room.seats else "Waiting for the players."
 
 
-def heading(room: Room) -> list[str]:
+def heading(room: SeenRoom) -> list[str]:
     state, game = room.state, GAMES.get(room.state.kind)
     parts = [game.summarise(state.options)] if game else []
     if any(state.tally) and len(room.names) == 2:
@@ -59,12 +59,12 @@ def heading(room: Room) -> list[str]:
     return [part for part in parts if part]
 
 
-def tally(room: Room) -> str:
+def tally(room: SeenRoom) -> str:
     wins = ", ".join(f"{name} {won}" for name, won in zip(room.names, room.state.tally, strict=False))
     return f"Tally of matches: {wins}."
 
 
-def situation(room: Room, now: float) -> str | None:
+def situation(room: SeenRoom, now: float) -> str | None:
     """What stands open between the players, beyond the game."""
     if claim := room.state.claim:
         name, left = room.names[claim.against], room.claim_in(now) or 0
@@ -86,7 +86,7 @@ def situation(room: Room, now: float) -> str | None:
     return None
 
 
-def alarm(room: Room, now: float) -> str | None:
+def alarm(room: SeenRoom, now: float) -> str | None:
     """What the passing of time alone has brought about. The same words stand until the next stage."""
     if room.may_claim(now):
         return situation(room, now)
@@ -100,7 +100,7 @@ def alarm(room: Room, now: float) -> str | None:
     return None
 
 
-def _presence(before: Room, after: Room) -> list[str]:
+def _presence(before: SeenRoom, after: SeenRoom) -> list[str]:
     was = {seat.player: seat for seat in before.state.seats}
     lines = []
     for seat, name in zip(after.state.seats, after.names, strict=True):
@@ -119,11 +119,11 @@ def _presence(before: Room, after: Room) -> list[str]:
     ]
 
 
-def _stage(room: Room | None) -> object:
+def _stage(room: SeenRoom | None) -> object:
     return room and (room.state.claim and room.state.claim.against, room.state.rematch)
 
 
-def news(before: Room | None, after: Room) -> list[Line]:
+def news(before: SeenRoom | None, after: SeenRoom) -> list[Line]:
     """What has changed in the room, the game included."""
     lines = _presence(before, after) if before else []
     if before and before.state.spectators != after.state.spectators:

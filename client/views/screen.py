@@ -2,20 +2,24 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
-from client.commands.base import Command
+from client.drawing.banner import draw_banner
+from client.drawing.canvas import Canvas, Look
+from client.drawing.text import clip, width_of, wrap
 from client.games import game_in
-from client.state.model import Line, Model, QrCode, Sheet, Study
-from client.state.room import Room
+from client.state.actions import Open, Step
+from client.state.command import Command
+from client.state.model import Line, Model
+from client.state.room import SeenRoom
+from client.state.screens import HomeSheet, InRoom, QrCode, Sheet
 from client.state.selection import ON_BAR
+from client.state.study import Study
 from client.views import qr, room_words, sheet, study
 from client.views import room as room_view
-from client.views.banner import draw_banner
-from client.views.canvas import Canvas, Look
-from client.views.text import clip, width_of, wrap
 
 LEAST_WIDTH, LEAST_HEIGHT = 40, 12
-_LEAST_LOG = 2
+_LEAST_MESSAGES = 2
 _WAITING_HEIGHT = 18
 
 
@@ -46,31 +50,32 @@ def _draw(canvas: Canvas, model: Model, actions: Sequence[Command], clock: float
 
 def _body(canvas: Canvas, model: Model) -> None:
     screen = model.screen
-    if isinstance(screen, Room):
-        _table(canvas, model, screen, list(model.log), _pinned(model, screen))
+    if isinstance(screen, InRoom) and (room := model.room):
+        _table(canvas, model, room, list(model.messages), _pinned(model, room))
         return
     if isinstance(screen, Study) and not screen.graph:
         pinned = _pinned(model, None) or [Line(study.caption(screen), "coach")]
         _table(canvas, model, screen.room, list(model.fresh), pinned)
-        canvas.controls.keys.update(left="prev", right="next", home="first", end="last")
+        first, last = (Open(replace(screen, index=index)) for index in (0, len(screen.replay.frames) - 1))
+        canvas.controls.keys.update(left=Step(-1), right=Step(1), home=first, end=last)
         return
     notes = _wrapped([*model.fresh, *_pinned(model, model.room)], canvas.width)[-(canvas.height // 4) :]
     page = canvas.region(0, 0, canvas.width, canvas.height - len(notes))
-    _write_log(canvas.region(0, page.height, canvas.width, len(notes)), notes)
+    _write_lines(canvas.region(0, page.height, canvas.width, len(notes)), notes)
     if isinstance(screen, Study):
         study.draw_review(page, screen)
     elif isinstance(screen, QrCode):
         qr.draw(page, screen)
-    elif screen is not model.home:
-        sheet.draw(page, screen)
-    elif model.working or model.server or (model.question and model.question.secret):
-        draw_banner(page)
-    else:
+    elif isinstance(screen, HomeSheet) and not (model.working or model.question):
         sheet.draw_home(page, screen)
+    elif isinstance(screen, Sheet) and not isinstance(screen, HomeSheet):
+        sheet.draw(page, screen)
+    else:
+        draw_banner(page)
 
 
-def _pinned(model: Model, room: Room | None) -> list[Line]:
-    """What stays on show under the log for as long as it holds."""
+def _pinned(model: Model, room: SeenRoom | None) -> list[Line]:
+    """What stays on show under the messages for as long as it holds."""
     if model.question:
         return [Line(model.question.text, "notice")]
     if model.working:
@@ -81,16 +86,16 @@ def _pinned(model: Model, room: Room | None) -> list[Line]:
     return [Line(open_question, "notice")] if open_question else []
 
 
-def _table(canvas: Canvas, model: Model, room: Room, log: list[Line], pinned: list[Line]) -> None:
+def _table(canvas: Canvas, model: Model, room: SeenRoom, said: list[Line], pinned: list[Line]) -> None:
     game = game_in(room)
-    height = min(game.height if game else _WAITING_HEIGHT, canvas.height - _LEAST_LOG)
+    height = min(game.height if game else _WAITING_HEIGHT, canvas.height - _LEAST_MESSAGES)
     room_view.draw(canvas.region(0, 0, canvas.width, height, "stale" if model.outage else ""), model, room)
     below = canvas.region(0, height, canvas.width, canvas.height)
-    lines = _wrapped([*log[-below.height :], *pinned], canvas.width)
+    lines = _wrapped([*said[-below.height :], *pinned], canvas.width)
     newest = _wrapped(pinned or list(model.fresh)[-1:], canvas.width)
-    if (extra := min(len(newest) - below.height, height // 3)) > 0 and (pinned or log[-1].tone != "chat"):
+    if (extra := min(len(newest) - below.height, height // 3)) > 0 and (pinned or said[-1].tone != "chat"):
         below = canvas.region(0, height - extra, canvas.width, canvas.height, "plain")
-    _write_log(below, lines[-below.height :])
+    _write_lines(below, lines[-below.height :])
 
 
 def _wrapped(lines: Sequence[Line], width: int) -> list[Line]:
@@ -101,9 +106,9 @@ def _wrapped(lines: Sequence[Line], width: int) -> list[Line]:
     ]
 
 
-def _write_log(canvas: Canvas, lines: Sequence[Line]) -> None:
+def _write_lines(canvas: Canvas, lines: Sequence[Line]) -> None:
     for y, line in enumerate(lines):
-        canvas.put(1, y, line.text, f"log.{line.tone}")
+        canvas.put(1, y, line.text, f"tone.{line.tone}")
 
 
 def _title_bar(bar: Canvas, model: Model, clock: float) -> None:
@@ -123,10 +128,10 @@ def _title_bar(bar: Canvas, model: Model, clock: float) -> None:
     parts += ["muted"] * model.muted + ["tutor"] * (model.tutor and model.may_be_coached)
     x = bar.write(0, 0, ("brand", " FLIP "), ("", " " + " · ".join(parts)))
     where = model.server.label if model.server and not model.study else ""
-    places = (
+    longer = (
         [f"room {room.code} · {where}", f"room {room.code}"] if room and where and model.is_networked else []
     )
-    fitting = [text for text in (*places, where) if x + width_of(text) + 2 < bar.width]
+    fitting = [text for text in (*longer, where) if x + width_of(text) + 2 < bar.width]
     bar.right(0, ("faint", f"{fitting[0]} " if fitting else ""))
 
 
@@ -134,19 +139,19 @@ def _action_bar(bar: Canvas, model: Model, actions: Sequence[Command]) -> None:
     """The last two, help and quit, are never crowded out."""
     labels = {command.name: command.on_click for command in actions}
     if model.question:
-        labels = {word: word for word in model.question.answers}
+        labels = dict(model.question.answers)
     while len(labels) > 2 and sum(len(name) + 2 for name in labels) > bar.width:
         del labels[list(labels)[-3]]
     x = 0
-    for name, command in labels.items():
-        focused = bar.region(x, 0, len(name) + 2, 1).target(ON_BAR + name, command)
+    for name, action in labels.items():
+        focused = bar.region(x, 0, len(name) + 2, 1).target(ON_BAR + name, action)
         x = bar.put(x, 0, *((f"▸{name} ", "focus") if focused else (f" {name} ", "")))
     if model.question:
         bar.controls.first, bar.controls.eager = None, False
         bar.controls.targets = {
             key: box for key, box in bar.controls.targets.items() if key.startswith(ON_BAR)
         }
-    hint = clip("Esc goes back " if model.overlay or model.study else "arrows, mouse or type ", bar.width)
+    hint = clip("Esc goes back " if model.is_covered else "arrows, mouse or type ", bar.width)
     if x + len(hint) < bar.width and not model.question:
         bar.right(0, ("faint", hint))
 
@@ -156,10 +161,10 @@ def describe(model: Model, look: Look) -> list[str]:
     screen = model.screen
     if isinstance(screen, Sheet):
         return sheet.describe(screen)
-    if isinstance(screen, Room):
-        return room_view.describe(model, screen)
     if isinstance(screen, QrCode):
         return qr.describe(screen, look)
+    if not isinstance(screen, Study):
+        return room_view.describe(model, model.room) if model.room else []
     if screen.graph:
         return study.describe_review(screen)
     return [study.caption(screen), *room_view.describe(model, screen.room)]

@@ -1,9 +1,9 @@
 """Draws sheets, and the home menu."""
 
-from client.state.model import Row, Sheet
-from client.views.banner import BANNER_HEIGHT, draw_banner
-from client.views.canvas import Canvas
-from client.views.text import clip, pad, wrap
+from client.drawing.banner import BANNER_HEIGHT, draw_banner
+from client.drawing.canvas import Canvas
+from client.drawing.text import clip, pad, wrap
+from client.state.screens import Row, Sheet
 
 _MENU_WIDTH = 44
 
@@ -14,7 +14,7 @@ def paging(sheet: Sheet) -> str:
 
 
 def _choice_key(row: Row) -> str:
-    return f"choice {row.command}"
+    return f"choice {row.key or row.text}"
 
 
 def _rows(canvas: Canvas, sheet: Sheet) -> int:
@@ -22,19 +22,19 @@ def _rows(canvas: Canvas, sheet: Sheet) -> int:
     lines = [
         row._replace(text=text)
         for row in sheet.rows
-        for text in ([row.text] if row.command else wrap(row.text, canvas.width - 2))
+        for text in ([row.text] if row.action else wrap(row.text, canvas.width - 2))
     ]
     canvas.controls.most_scroll = most = max(0, len(lines) - canvas.height)
     scroll, number = min(canvas.selection.scroll, most), 0
     for y, row in enumerate(lines, -scroll):
-        if row.command is None:
+        if row.action is None:
             canvas.put(1, y, row.text, row.style)
             continue
         number += 1
         canvas.prefer(_choice_key(row), eager=True)
         if not 0 <= y < canvas.height:
-            canvas.hidden_target(_choice_key(row), row.command, y)
-        elif canvas.row(y).target(_choice_key(row), row.command):
+            canvas.hidden_target(_choice_key(row), row.action, y)
+        elif canvas.row(y).target(_choice_key(row), row.action):
             canvas.put(0, y, pad(clip(f"▸{number:>2}  {row.text}", canvas.width), canvas.width), "focus")
         else:
             canvas.write(0, y, ("dim", f" {number:>2}  "), (row.style, clip(row.text, canvas.width - 5)))
@@ -47,7 +47,7 @@ def draw(canvas: Canvas, sheet: Sheet) -> None:
     if _rows(canvas.region(1, 1 + 2 * gap, canvas.width - 2, canvas.height), sheet):
         canvas.right(gap, ("dim", "▼ for more "))
     if sheet.pager:
-        canvas.controls.keys.update(left="prev", right="next")
+        canvas.controls.keys.update(left=sheet.turn(-1), right=sheet.turn(1))
 
 
 def draw_home(canvas: Canvas, sheet: Sheet) -> None:
@@ -59,5 +59,5 @@ def draw_home(canvas: Canvas, sheet: Sheet) -> None:
 
 def describe(sheet: Sheet) -> list[str]:
     numbers = iter(range(1, len(sheet.rows) + 1))
-    rows = [f"{next(numbers):>3}. {row.text}" if row.command else row.text for row in sheet.rows if row.text]
+    rows = [f"{next(numbers):>3}. {row.text}" if row.action else row.text for row in sheet.rows if row.text]
     return [sheet.title + paging(sheet), *rows, *(["Type a number to choose."] if sheet.choices else [])]

@@ -1,21 +1,18 @@
 """A replay's place, and the review with its graph."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from client.state.model import Study
+from client.drawing.canvas import Canvas, Look
+from client.drawing.text import clip, wrap
+from client.state.actions import Step
 from client.state.selection import Selection
-from client.views.canvas import Canvas, Look
-from client.views.text import clip, wrap
-
-if TYPE_CHECKING:
-    from client.local.advice import GameReview
+from client.state.study import GameReview, Study
 
 _AXIS = 5
 _HALF = 4  # rows above the axis, and below
 
 
-def game_review(study: Study) -> "GameReview | None":
+def game_review(study: Study) -> GameReview | None:
     games = study.review.games if study.review else []
     return next((game for game in games if game.number == study.game), None)
 
@@ -73,7 +70,7 @@ def draw_review(canvas: Canvas, study: Study) -> None:
     canvas.controls.most_scroll = max(0, len(lines) - below.height)
     for y, line in enumerate(lines[min(canvas.selection.scroll, canvas.controls.most_scroll) :]):
         below.put(0, y, line)
-    canvas.controls.keys.update(left="prev", right="next")
+    canvas.controls.keys.update(left=Step(-1), right=Step(1))
 
 
 def describe_review(study: Study) -> list[str]:

@@ -6,12 +6,13 @@ from random import Random
 
 import pytest
 
-from client.commands import table
+from client.commands import catalogue
+from client.drawing.canvas import Look
 from client.launch import Launch
+from client.net import identity, socket_channel
 from client.net.address import parse_address
-from client.session.runner import Runner
+from client.runner import Runner
 from client.views import screen
-from client.views.canvas import Look
 from tests.client.tables import draw
 from tests.harness import PATIENCE, isolated_env
 
@@ -31,7 +32,10 @@ class Player:
         self.lines += [line.text] * (line.tone != "result")
 
     def show(self):
-        self.lines += [*screen.describe(self.model, Look(colour=False)), " ".join(table.names(self.model))]
+        self.lines += [
+            *screen.describe(self.model, Look(colour=False)),
+            " ".join(catalogue.names(self.model)),
+        ]
 
     def refresh(self):
         pass
@@ -121,3 +125,17 @@ def pair(serve, player):
         return north, south
 
     return start
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """The identity folder, which like the server's data lies in a scratch home."""
+    for variable in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    return identity.identity_folder()
+
+
+@pytest.fixture
+def quick_retries(monkeypatch):
+    monkeypatch.setattr(socket_channel, "FIRST_RETRY_SECONDS", 0.005)
+    monkeypatch.setattr(socket_channel, "LONGEST_RETRY_SECONDS", 0.05)

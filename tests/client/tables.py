@@ -1,14 +1,16 @@
 """Snapshots written by hand, and drawn without a process."""
 
-from client.commands import table
+from dataclasses import replace
+
+from client.commands import catalogue
+from client.drawing.canvas import Look
 from client.state.model import Model, Server
-from client.state.room import Room
+from client.state.screens import InRoom
 from client.state.selection import Selection
 from client.views import screen
-from client.views.canvas import Look
 from protocol.state import State
 
-SERVER = Server("example.org", "n0rth1", "http://example.org:8765/", has_page=True)
+SERVER = Server("example.org", ("n0rth1",), "http://example.org:8765/", has_page=True)
 SEATS = [
     {"player": "n0rth1", "name": "north", "online": True},
     {"player": "s0uth2", "name": "south", "online": True},
@@ -30,10 +32,12 @@ def flip_state(ours="1 2* 6", theirs="3* 4 5", room=None, **game):
     return State.model_validate(fields | (room or {}))
 
 
-def model_of(state, seat=0, focus=None, picked=(), **fields):
-    room = Room(state, () if seat is None else (seat,), seat)
-    return Model(server=SERVER, room=room, selection=Selection(focus, frozenset(picked)), **fields)
+def model_of(state, seat=0, focus=None, picked=(), page=None, **fields):
+    server = replace(SERVER, players=("east" if seat is None else state.seats[seat].player,))
+    screens = [InRoom(state.room), *filter(None, [page])]
+    selection = Selection(focus, frozenset(picked))
+    return Model(server=server, rooms={state.room: state}, screens=screens, selection=selection, **fields)
 
 
 def draw(model, size=(80, 24), **look):
-    return screen.frame(model, table.offered(model), Look(**look), size[0], size[1] - 1)
+    return screen.frame(model, catalogue.offered(model), Look(**look), size[0], size[1] - 1)

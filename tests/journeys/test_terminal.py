@@ -24,8 +24,8 @@ def missing(*_):
 type(asyncio.new_event_loop()).add_signal_handler = missing
 """
 WITH_A_BUG = """
-from client.games.flip import view
-view.draw = lambda canvas, room: 1 / 0
+from client.games import GAMES
+GAMES["flip"].draw = lambda canvas, room: 1 / 0
 from client.cli import main
 main()
 """
@@ -294,7 +294,8 @@ def test_the_first_frame_waits_for_no_heavy_import():
     script = "import sys, client.flags, client.fullscreen.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "prompt_toolkit" in loaded.split()
-    assert not {"pydantic", "websockets", "server", "segno"} & set(loaded.split())
+    assert not {"pydantic", "websockets", "segno"} & set(loaded.split())
+    assert [name for name in loaded.split() if name.startswith("server.")] == ["server.command_line"]
 
 
 def test_ctrl_c_during_the_very_first_import_is_quiet():

@@ -1,116 +1,68 @@
 """The commands of a casino table. Whether a bet stands is for the server."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import groupby
-from typing import TYPE_CHECKING
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
-from client.commands.base import Command, always, at_table
 from client.games.casino import words
 from client.games.casino.reading import Nicknames, read_move, read_spot
-from client.games.casino.table import CHIP, Table
-from client.state.model import Model, Row, Sheet
+from client.games.casino.table import READY, REBUY, REPEAT, SeenTable, hold_chip, take_back
+from client.state.action import Action
+from client.state.actions import Open, Play, Tell
+from client.state.command import Command, always, at_table
+from client.state.model import Model
+from client.state.screens import Row, Sheet
 from protocol.bet_names import read_amount
-from protocol.casino import RebuyMove, RemoveMove, RepeatMove, TableGame
+from protocol.casino import TableGame
 from protocol.errors import CommandError
-from protocol.flip import ReadyMove
-from protocol.replies import Guide
-from protocol.requests import GetGuide
+from protocol.text import as_typed_plainly
 
-if TYPE_CHECKING:
-    from client.session.core import Session
+_READY_TOO = ("r", "spin", "roll", "throw", "done")
 
 
-async def _table(session: "Session") -> Table:
-    if not isinstance(session.room.state.game, TableGame):
-        raise CommandError("The server has sent no table for this room.")
-    if session.room.guide is None:
-        await session.ask(GetGuide(room=session.room.code), Guide)
-    return Table(session.room)
+def _remove(nicknames: Nicknames, table: SeenTable, text: str) -> Action:
+    return _clear(table, "") if text.lower() == "all" else take_back(read_spot(table, nicknames, text).name)
 
 
-async def _play(move: BaseModel, said: str, session: "Session", text: str = "") -> None:
-    async with session.turn(said):
-        await session.move(move)
+def _clear(table: SeenTable, text: str) -> Action:
+    if not table.removable:
+        raise CommandError("You have no bet that can be taken back.")
+    return table.clear()
 
 
-async def _bet(nicknames: Nicknames, session: "Session", table: Table, text: str) -> None:
-    await _play(read_move(table, nicknames, text), f"bet {text}", session)
-
-
-async def _remove(nicknames: Nicknames, session: "Session", table: Table, text: str) -> None:
-    if text.lower() == "all":
-        await _clear(session, table, "")
-        return
-    spot = read_spot(table, nicknames, text)
-    await _play(RemoveMove(bet=spot.bet, number=spot.number), f"remove {text}", session)
-
-
-async def _clear(session: "Session", table: Table, text: str) -> None:
-    async with session.turn("clear"):
-        if not (names := (await _table(session)).removable):
-            raise CommandError("You have no bet that can be taken back.")
-        for name in names:
-            if name in (await _table(session)).removable:  # Odds come down with their bet.
-                bet, _, number = name.partition(" ")
-                await session.move(RemoveMove(bet=bet, number=number or None))
-
-
-async def _chip(session: "Session", table: Table, text: str) -> None:
+def _chip(table: SeenTable, text: str) -> Action:
     if (amount := read_amount(text) if text else table.chip) < 1:
         raise CommandError("A chip is worth 1 or more.")
-    session.model.room = replace(session.room, memo={CHIP: amount})
-    session.say(f"A bet with no amount is now {amount:,}.", "aside")
+    return hold_chip(amount)
 
 
-async def _odds(nicknames: Nicknames, session: "Session", table: Table, text: str) -> None:
+def _odds(nicknames: Nicknames, table: SeenTable, text: str) -> Action:
     if not text:
-        session.show(Sheet("Every bet at this table", _every_bet(table)))
-        return
-    name = read_spot(table, nicknames, text).name
-    offer = table.offer(name)
-    lines = [f"{table.title(name)} {words.terms(offer)}."] if offer else _listed(table, name)
-    if not lines:
+        bets = dict.fromkeys(offer.bet for offer in table.offers.values())
+        rows = [Row(line) for bet in bets for line in words.terms_by_number(table, bet)]
+        return Open(Sheet("Every bet at this table", rows))
+    if not (lines := words.odds(table, read_spot(table, nicknames, text).name)):
         raise CommandError(f"This table has no bet called {text}. Type odds for the list.")
-    for line in lines:
-        session.say(line, "notice")
+    return Tell(lines)
 
 
-def _listed(table: Table, bet: str) -> list[str]:
-    """A line for the numbers of a bet that have the same terms."""
-    offers = sorted((offer for offer in table.offers.values() if offer.bet == bet), key=words.terms)
-    lines = []
-    for terms, group in groupby(offers, key=words.terms):
-        numbers = [offer.number for offer in group if offer.number]
-        shown = ", ".join(numbers if len(numbers) <= 3 else [numbers[0], "...", numbers[-1]])
-        lines.append(f"{bet} {shown}".strip() + f": {terms}")
-    return lines
-
-
-def _every_bet(table: Table) -> list[Row]:
-    bets = dict.fromkeys(offer.bet for offer in table.offers.values())
-    return [Row(line) for bet in bets for line in _listed(table, bet)]
-
-
-async def _results(session: "Session", table: Table, text: str) -> None:
+def _results(table: SeenTable, text: str) -> Action:
     if table.game.call is None:
         raise CommandError("No round has been played yet.")
     rows = []
     for seat in table.paid_seats():
         rows.append(Row(f"{table.name(seat)}: {words.money(words.net(table, seat), '+')}", "title"))
         rows += [Row(f"  {fate}") for fate in words.fates(table, seat)]
-    session.show(Sheet(f"Round {table.game.round}: {table.game.call}", rows or [Row("No bet was decided.")]))
+    return Open(Sheet(f"Round {table.game.round}: {table.game.call}", rows or [Row("No bet was decided.")]))
 
 
-def _at_table(
-    run: Callable[["Session", Table, str], Awaitable[None]],
-) -> Callable[["Session", str], Awaitable[None]]:
-    async def with_table(session: "Session", text: str) -> None:
+def _at_table(read: Callable[[SeenTable, str], Action]) -> Callable[[Model, str], Action]:
+    def with_table(model: Model, text: str) -> Action:
+        if (table := _seen(model)) is None:
+            raise CommandError("The server has sent no table for this room.")
         try:
-            await run(session, await _table(session), text)
+            return read(table, as_typed_plainly(text))
         except ValidationError:
             raise CommandError("No bet has such a long name. Type odds for the list.") from None
         except ValueError as error:
@@ -119,76 +71,53 @@ def _at_table(
     return with_table
 
 
-def _seen(model: Model) -> Table | None:
-    return Table(model.room) if model.room and isinstance(model.room.state.game, TableGame) else None
+def _seen(model: Model) -> SeenTable | None:
+    return SeenTable(model.room) if model.room and isinstance(model.room.state.game, TableGame) else None
 
 
-def _when(holds: Callable[[Table], object]) -> Callable[[Model], bool]:
+def _when(holds: Callable[[SeenTable], object]) -> Callable[[Model], bool]:
     return lambda model: (table := _seen(model)) is not None and bool(holds(table))
 
 
-def _among(names: Callable[[Table], Sequence[str]]) -> Callable[[Model], Sequence[str]]:
+def _among(names: Callable[[SeenTable], Sequence[str]]) -> Callable[[Model], Sequence[str]]:
     return lambda model: names(table) if (table := _seen(model)) else ()
-
-
-def _open_bets(table: Table) -> list[str]:
-    return [name for name in table.offers if name not in table.choices.closed]
 
 
 def commands(kind: str, example: str, nicknames: Nicknames) -> Sequence[Command]:
     ask = partial(Command, needs=at_table(kind))
     move = partial(ask, is_move=True)
+    bet = _at_table(lambda table, text: Play([read_move(table, nicknames, text)]))
+    remove, odds = _at_table(partial(_remove, nicknames)), _at_table(partial(_odds, nicknames))
+    seated, may_move = _when(lambda table: table.seat is not None), _when(lambda table: table.may_move)
+    may_repeat, broke = _when(lambda table: table.choices.repeat), _when(lambda table: table.choices.rebuy)
+    played = _when(lambda table: table.game.call)
+    open_bets = _among(lambda table: [name for name in table.offers if name not in table.choices.closed])
     return (
         move(
-            "bet BET AMOUNT",
-            f"Put chips on a bet: bet {example}",
-            _at_table(partial(_bet, nicknames)),
-            offered=_when(lambda table: table.seat is not None),
-            arguments=_among(_open_bets),
+            "bet BET AMOUNT", f"Put chips on a bet: bet {example}", bet, offered=seated, arguments=open_bets
         ),
         move(
             "remove BET",
             f"Take a bet back: remove {example.rpartition(' ')[0]}",
-            _at_table(partial(_remove, nicknames)),
+            remove,
             offered=_when(lambda table: table.removable),
             aliases=("rm", "unbet"),
             arguments=_among(lambda table: table.removable),
         ),
         move("clear", "Take back every bet that you may", _at_table(_clear)),
         move(
-            "repeat",
-            "Put back your last round's bets (F2)",
-            partial(_play, RepeatMove(), "repeat"),
-            offered=_when(lambda table: table.choices.repeat),
-            aliases=("rebet", "same"),
+            "repeat", "Bet as in the last round (F2)", REPEAT, offered=may_repeat, aliases=("rebet", "same")
         ),
-        move(
-            "ready",
-            "Finish betting, so that the round is played (F3)",
-            partial(_play, ReadyMove(), "ready"),
-            offered=_when(lambda table: table.may_move),
-            aliases=("r", "spin", "roll", "throw", "done"),
-        ),
-        move(
-            "rebuy",
-            "Start afresh when you are broke",
-            partial(_play, RebuyMove(), "rebuy"),
-            offered=_when(lambda table: table.choices.rebuy),
-            aliases=("afresh",),
-        ),
+        move("ready", "Finish betting, and play the round (F3)", READY, offered=may_move, aliases=_READY_TOO),
+        move("rebuy", "Start afresh when you are broke", REBUY, offered=broke, aliases=("afresh",)),
         ask("chip AMOUNT", "Set what a click bets (Page Up, Page Down)", _at_table(_chip)),
         ask(
             "odds [BET]",
             "Show payouts and house edges",
-            _at_table(partial(_odds, nicknames)),
+            odds,
             offered=always,
             aliases=("bets", "pays"),
             arguments=_among(lambda table: list(table.offers)),
         ),
-        ask(
-            "results",
-            "Show what the last round did to every bet",
-            _at_table(_results),
-            offered=_when(lambda table: table.game.call),
-        ),
+        ask("results", "Show what the last round did to every bet", _at_table(_results), offered=played),
     )

@@ -1,8 +1,10 @@
 """Draws a place on the layout, with everyone's chips on it."""
 
-from client.games.casino.table import Table
-from client.views.canvas import Canvas, Span
-from client.views.text import width_of
+from client.drawing.canvas import Canvas, Span
+from client.drawing.text import width_of
+from client.games.casino.table import SeenTable
+from client.games.casino.words import odds
+from client.state.actions import Tell
 
 SPOT = "spot "  # starts the key of a bet's target
 _COLOURS = "#5fd7ff", "#ff87ff", "#ffaf5f", "#afff5f", "#ffffff", "#af87ff"
@@ -33,11 +35,11 @@ def _stack(stakes: dict[int, int], room: int) -> list[Span]:
 
 
 def draw_spot(
-    place: Canvas, table: Table, name: str, label: str = "", ground: str = "", ink: str = ""
+    place: Canvas, table: SeenTable, name: str, label: str = "", ground: str = "", ink: str = ""
 ) -> None:
     """Make `place` the target for a bet. Chips lie under the label, or beside it where there is one row."""
     takes_chips = table.seat is not None and (name in table.offers or not table.offers)
-    focused = place.target(SPOT + name, f"bet {name} {table.chip}" if takes_chips else f"odds {name}")
+    focused = place.target(SPOT + name, table.put_chip(name) if takes_chips else Tell(odds(table, name)))
     if ground or focused:
         place = place.region(0, 0, place.width, place.height, "focus" if focused else ground)
     ink = "" if focused else "closed" if name in table.choices.closed and name not in table.stakes else ink

@@ -4,15 +4,15 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from types import MappingProxyType
 
+from client.drawing.canvas import Canvas
+from client.drawing.text import wrap
 from client.games.base import Game, Option
 from client.games.casino import felt, view, words
 from client.games.casino.commands import commands
 from client.games.casino.reading import Nicknames
-from client.games.casino.table import Table
+from client.games.casino.table import SeenTable
 from client.state.model import Line
-from client.state.room import Room
-from client.views.canvas import Canvas
-from client.views.text import wrap
+from client.state.room import SeenRoom
 from protocol.bet_names import read_amount
 from protocol.casino import STARTING_CHIPS
 from protocol.state import ResolvedOptions
@@ -33,17 +33,6 @@ TABLE_RULES = (
 )
 
 
-def switch(name: str) -> Option:
-    """An option that is on or off."""
-
-    def read(text: str) -> dict[str, bool]:
-        if text not in ("yes", "no", ""):
-            raise ValueError(text)
-        return {name.replace("-", "_"): text != "no"}
-
-    return Option(name, "yes", read)
-
-
 class CasinoGame(Game):
     examples: Sequence[str]  # bets with amounts, of which one is always open
     nicknames: Nicknames = MappingProxyType({})
@@ -54,21 +43,21 @@ class CasinoGame(Game):
         self.commands = commands(self.kind, self.examples[0], self.nicknames)
 
     @abstractmethod
-    def draw_layout(self, canvas: Canvas, table: Table) -> None:
+    def draw_layout(self, canvas: Canvas, table: SeenTable) -> None:
         """The recent results and every bet, in 80 columns and `LAYOUT_HEIGHT` rows."""
 
     @abstractmethod
-    def describe_layout(self, table: Table) -> list[str]:
+    def describe_layout(self, table: SeenTable) -> list[str]:
         """What the layout shows besides chips."""
 
     @abstractmethod
     def house_rules(self, options: ResolvedOptions) -> Sequence[str]: ...
 
-    def awaits_us(self, room: Room) -> bool:
-        return Table(room).may_move
+    def awaits_us(self, room: SeenRoom) -> bool:
+        return SeenTable(room).may_move
 
-    def draw(self, canvas: Canvas, room: Room) -> None:
-        table = Table(room)
+    def draw(self, canvas: Canvas, room: SeenRoom) -> None:
+        table = SeenTable(room)
         if canvas.width < view.WIDTH or canvas.height < _LEAST_HEIGHT:
             self._draw_in_words(canvas, table)
             return
@@ -81,14 +70,14 @@ class CasinoGame(Game):
         view.draw_controls(rail.row(1), table)
         view.draw_players(rail.region(0, 2, rail.width, rail.height), table)
 
-    def _draw_in_words(self, canvas: Canvas, table: Table) -> None:
+    def _draw_in_words(self, canvas: Canvas, table: SeenTable) -> None:
         canvas.put(1, 0, "The layout needs 80x24. You can type.", "dim")
         texts = [*words.countdown(table, canvas.now), *self.describe_layout(table), *words.players(table)]
         for y, line in enumerate((line for text in texts for line in wrap(text, canvas.width - 1)), 1):
             canvas.put(1, y, line)
 
-    def describe(self, room: Room, now: float) -> list[str]:
-        table = Table(room)
+    def describe(self, room: SeenRoom, now: float) -> list[str]:
+        table = SeenTable(room)
         return [
             *words.last_round(table),
             f"{self.title}, {self.summarise(room.state.options)}.",
@@ -98,11 +87,11 @@ class CasinoGame(Game):
             words.prompt(table, self.examples),
         ]
 
-    def narrate(self, before: Room | None, after: Room) -> list[Line]:
-        return [*words.narrate(Table(before), Table(after))] if before else []
+    def narrate(self, before: SeenRoom | None, after: SeenRoom) -> list[Line]:
+        return [*words.narrate(SeenTable(before), SeenTable(after))] if before else []
 
-    def is_new_turn(self, before: Room, after: Room) -> bool:
-        old, new = ((Table(room).game.round, room.state.status) for room in (before, after))
+    def is_new_turn(self, before: SeenRoom, after: SeenRoom) -> bool:
+        old, new = ((SeenTable(room).game.round, room.state.status) for room in (before, after))
         return old != new
 
     def summarise(self, options: ResolvedOptions) -> str:

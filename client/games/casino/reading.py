@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
-from client.games.casino.table import Table
+from client.games.casino.table import SeenTable
 from protocol.bet_names import read_amount, read_bet, read_wager
 from protocol.casino import BetMove, Spot
 
@@ -15,7 +15,7 @@ _LAST_AMOUNT = re.compile(r"[$€£]?\s*[\d,.]+\s*[$€£]?$")
 _JOINED_NUMBERS = re.compile(r"\d+(-\d+)+")
 
 
-def read_move(table: Table, nicknames: Nicknames, text: str) -> BetMove:
+def read_move(table: SeenTable, nicknames: Nicknames, text: str) -> BetMove:
     """`red 5`, `5 on red`, or just `red` for the chip in hand."""
     if amount_first := _AMOUNT_FIRST.fullmatch(text):
         name, amount = amount_first[2], read_amount(amount_first[1])
@@ -27,7 +27,7 @@ def read_move(table: Table, nicknames: Nicknames, text: str) -> BetMove:
     return BetMove(bet=spot.bet, number=spot.number, amount=amount)
 
 
-def read_spot(table: Table, nicknames: Nicknames, text: str) -> Spot:
+def read_spot(table: SeenTable, nicknames: Nicknames, text: str) -> Spot:
     """Some of a bet's numbers will do, as in `street 7`, if no other of that name has them."""
     spot = _as_typed(table, nicknames, text)
     typed = set((spot.number or "").split("-"))
@@ -36,7 +36,7 @@ def read_spot(table: Table, nicknames: Nicknames, text: str) -> Spot:
     return fitting[0] if len(fitting) == 1 else spot
 
 
-def _as_typed(table: Table, nicknames: Nicknames, text: str) -> Spot:
+def _as_typed(table: SeenTable, nicknames: Nicknames, text: str) -> Spot:
     """Numbers alone, as in `1-2-4-5`, mean the bet that has them."""
     text = nicknames.get(" ".join(text.lower().split()), text)
     bet, number = read_bet(text)
@@ -52,7 +52,7 @@ def _as_typed(table: Table, nicknames: Nicknames, text: str) -> Spot:
     return having[0]
 
 
-def _is_a_whole_name(table: Table, nicknames: Nicknames, text: str) -> bool:
+def _is_a_whole_name(table: SeenTable, nicknames: Nicknames, text: str) -> bool:
     """Of loose numbers, as in `1 2`, the last is always an amount."""
     if _has_letters(text) or _JOINED_NUMBERS.fullmatch(text):
         with suppress(ValueError):

@@ -2,17 +2,29 @@
 
 from functools import cached_property
 
-from client.state.room import Room
-from protocol.casino import Choices, Offer, TableGame
+from client.state.actions import Play, Remember
+from client.state.room import SeenRoom
+from protocol.casino import BetMove, Choices, Offer, RebuyMove, RemoveMove, RepeatMove, TableGame
+from protocol.flip import ReadyMove
 
-CHIP = "chip"  # in the room's memo
+READY, REPEAT, REBUY = Play([ReadyMove()]), Play([RepeatMove()]), Play([RebuyMove()])
+_CHIP = "chip"  # in the room's memo
 _FIRST_CHIP = 5
 
 
-class Table:
+def hold_chip(amount: int) -> Remember:
+    return Remember(_CHIP, amount, f"A bet with no amount is now {amount:,}.")
+
+
+def take_back(*names: str) -> Play:
+    spots = (name.partition(" ") for name in names)
+    return Play([RemoveMove.model_construct(bet=bet, number=number or None) for bet, _, number in spots])
+
+
+class SeenTable:
     """A bet goes by its name with its number, as in `place 6`."""
 
-    def __init__(self, room: Room) -> None:
+    def __init__(self, room: SeenRoom) -> None:
         assert isinstance(room.state.game, TableGame)
         self.room, self.game = room, room.state.game
         self.seat = room.seat if room.state.status == "playing" else None
@@ -49,7 +61,15 @@ class Table:
         first = (
             min(max(_FIRST_CHIP, least), most) if type(least) is int and type(most) is int else _FIRST_CHIP
         )
-        return self.room.memo.get(CHIP, first)
+        return int(self.room.memo.get(_CHIP, first))
+
+    def put_chip(self, name: str) -> Play:
+        bet, _, number = name.partition(" ")
+        return Play([BetMove.model_construct(bet=bet, number=number or None, amount=self.chip)])
+
+    def clear(self) -> Play:
+        """Odds come down with their bet, so they go first."""
+        return take_back(*sorted(self.removable, key=lambda name: "odds" not in name))
 
     def offer(self, name: str) -> Offer | None:
         """A Come bet that has moved to a number is still a Come bet."""

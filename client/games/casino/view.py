@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from math import ceil
 
+from client.drawing.canvas import Canvas, Span
+from client.drawing.text import clip, pad
 from client.games.casino import words
 from client.games.casino.felt import SPOT, token
-from client.games.casino.table import Table
-from client.views.canvas import Canvas, Span
-from client.views.text import clip, pad
+from client.games.casino.table import READY, REBUY, REPEAT, SeenTable, hold_chip, take_back
 
 WIDTH = 80
 _CHIPS = 1, 5, 10, 25, 100
 _FATES_AT = 39
 
 
-def draw_selected(line: Canvas, table: Table, examples: Sequence[str]) -> None:
+def draw_selected(line: Canvas, table: SeenTable, examples: Sequence[str]) -> None:
     focus = line.selection.focus or ""
     name = focus.removeprefix(SPOT)
     if not focus.startswith(SPOT) or (offer := table.offer(name)) is None:
@@ -22,13 +22,13 @@ def draw_selected(line: Canvas, table: Table, examples: Sequence[str]) -> None:
         return
     spans: list[Span] = [("acting", table.title(name)), ("", f" {words.terms(offer)} ")]
     if name in table.removable:
-        line.controls.keys |= dict.fromkeys(("delete", "backspace"), f"remove {name}")
+        line.controls.keys |= dict.fromkeys(("delete", "backspace"), take_back(name))
     for seat, amount in table.stakes.get(name, {}).items():
         spans += [token(seat, f"{amount:,}"), ("", " ")]
     line.write(1, 0, *spans)
 
 
-def _remark(table: Table, name: str) -> str:
+def _remark(table: SeenTable, name: str) -> str:
     if name in table.removable:
         return "resting for now" if name in table.game.resting else "Del takes it back"
     if name in table.choices.fixed:
@@ -38,34 +38,34 @@ def _remark(table: Table, name: str) -> str:
     return f"Enter bets {table.chip:,}" if table.seat is not None and name in table.offers else ""
 
 
-def draw_controls(line: Canvas, table: Table) -> None:
+def draw_controls(line: Canvas, table: SeenTable) -> None:
     if table.seat is not None:
         x = _draw_tray(line, table) + 1
-        labels = {"F2 repeat": "repeat", "clear": "clear", "F3 ready": "ready"}
-        for label, command in ({"start afresh": "rebuy"} if table.choices.rebuy else labels).items():
-            x = line.button(x, 0, label, command) + 1
-        line.controls.keys |= {"f2": "repeat", "c-r": "repeat", "f3": "ready"}
+        labels = {"F2 repeat": REPEAT, "clear": table.clear(), "F3 ready": READY}
+        for label, action in ({"start afresh": REBUY} if table.choices.rebuy else labels).items():
+            x = line.button(x, 0, label, action) + 1
+        line.controls.keys |= {"f2": REPEAT, "c-r": REPEAT, "f3": READY}
     if (left := table.room.countdown(line.now)) is not None:
         line.right(0, ("alarm" if table.may_move else "clock", f" closes in {ceil(left)} s "))
     elif (focus := line.selection.focus or "").startswith(SPOT):
         line.right(0, ("faint", _remark(table, focus.removeprefix(SPOT)) + " "))
 
 
-def _draw_tray(line: Canvas, table: Table) -> int:
+def _draw_tray(line: Canvas, table: SeenTable) -> int:
     """A chip that was typed takes the place of the nearest."""
     nearest = min(_CHIPS, key=lambda chip: abs(chip - table.chip))
     chips = [table.chip if chip == nearest else chip for chip in _CHIPS]
     x, held = 1, chips.index(table.chip)
     for chip in chips:
         text = f"({chip})" if chip == table.chip else f" {chip} "
-        focused = line.region(x, 0, len(text), 1).target(f"chip {chip}", f"chip {chip}")
+        focused = line.region(x, 0, len(text), 1).target(f"chip {chip}", hold_chip(chip))
         x = line.put(x, 0, text, "focus" if focused else token(table.seat or 0)[0] * (chip == table.chip))
-    line.controls.keys["pageup"] = f"chip {chips[min(held + 1, len(chips) - 1)]}"
-    line.controls.keys["pagedown"] = f"chip {chips[max(held - 1, 0)]}"
+    line.controls.keys["pageup"] = hold_chip(chips[min(held + 1, len(chips) - 1)])
+    line.controls.keys["pagedown"] = hold_chip(chips[max(held - 1, 0)])
     return x
 
 
-def draw_players(rail: Canvas, table: Table) -> None:
+def draw_players(rail: Canvas, table: SeenTable) -> None:
     """A row each, and the rows of empty seats go to the bets that the last round decided, ours first."""
     fates = {seat: words.fates(table, seat) for seat in table.shown_seats()}
     rows, spare = dict.fromkeys(fates, 1), rail.height - len(fates)
@@ -79,7 +79,7 @@ def draw_players(rail: Canvas, table: Table) -> None:
         y += height
 
 
-def _draw_player(line: Canvas, table: Table, seat: int) -> None:
+def _draw_player(line: Canvas, table: SeenTable, seat: int) -> None:
     style, letter = token(seat)
     you = " (you)" * table.room.is_you(seat)
     name = pad(clip(table.name(seat), 13 - len(you)) + you, 13)

@@ -1,11 +1,12 @@
 """A casino table in sentences, for both interfaces."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from math import ceil
 
-from client.games.casino.table import Table
+from client.drawing.text import count
+from client.games.casino.table import SeenTable
 from client.state.model import Line
-from client.views.text import count
 from protocol.casino import Offer, Settlement
 
 _MOST_NAMED = 3
@@ -22,37 +23,53 @@ def terms(offer: Offer) -> str:
     return f"pays {offer.pays}{fee}; house edge {offer.edge:.2%}{exactly}"
 
 
-def net(table: Table, seat: int) -> float:
+def terms_by_number(table: SeenTable, bet: str) -> list[str]:
+    """A line for the numbers of a bet that have the same terms."""
+    offers = sorted((offer for offer in table.offers.values() if offer.bet == bet), key=terms)
+    lines = []
+    for shared, group in groupby(offers, key=terms):
+        numbers = [offer.number for offer in group if offer.number]
+        shown = ", ".join(numbers if len(numbers) <= 3 else [numbers[0], "...", numbers[-1]])
+        lines.append(f"{bet} {shown}".strip() + f": {shared}")
+    return lines
+
+
+def odds(table: SeenTable, name: str) -> list[str]:
+    offer = table.offer(name)
+    return [f"{table.title(name)} {terms(offer)}."] if offer else terms_by_number(table, name)
+
+
+def net(table: SeenTable, seat: int) -> float:
     return sum(settlement.net for settlement in table.game.settled[seat])
 
 
-def fate(table: Table, settlement: Settlement) -> str:
+def fate(table: SeenTable, settlement: Settlement) -> str:
     """What became of a bet, and why."""
     gain = f"{'wins' if settlement.net > 0 else 'loses'} {money(abs(settlement.net))}"
     verdict = gain if settlement.net else _VERDICTS.get(settlement.verdict, settlement.verdict)
     return f"{table.title(settlement.name)} {verdict}: {settlement.why}"
 
 
-def fates(table: Table, seat: int) -> list[str]:
+def fates(table: SeenTable, seat: int) -> list[str]:
     """The largest first, as a screen may have room for only that."""
     in_order = sorted(table.game.settled[seat], key=lambda settlement: -abs(settlement.net))
     return [fate(table, settlement) for settlement in in_order]
 
 
-def takings(table: Table, seat: int, name: str) -> str:
+def takings(table: SeenTable, seat: int, name: str) -> str:
     total = round(net(table, seat), 2)
     outcome = f"{'won' if total > 0 else 'lost'} {money(abs(total))}" if total else "broke even"
     return f"{'You' if table.room.is_you(seat) else name} {outcome}."
 
 
-def status(table: Table, seat: int) -> str:
+def status(table: SeenTable, seat: int) -> str:
     person = table.room.state.seats[seat]
     if person.departed or not person.online:
         return "left" if person.departed else "away" if person.player else ""
     return "ready" if table.game.ready[seat] else ""
 
 
-def prompt(table: Table, examples: Sequence[str]) -> str:
+def prompt(table: SeenTable, examples: Sequence[str]) -> str:
     if table.room.state.status == "finished":
         return "This table has closed."
     if table.seat is None:
@@ -67,12 +84,12 @@ def prompt(table: Table, examples: Sequence[str]) -> str:
     return f"You are ready. Waiting for {', '.join(late) or 'the table'}."
 
 
-def countdown(table: Table, now: float) -> list[str]:
+def countdown(table: SeenTable, now: float) -> list[str]:
     left = table.room.countdown(now)
     return [] if left is None else [f"Betting closes in {count(ceil(left), 'second')}."]
 
 
-def players(table: Table) -> Iterator[str]:
+def players(table: SeenTable) -> Iterator[str]:
     for seat in table.shown_seats():
         if table.room.state.seats[seat].player:
             notes = ", ".join(filter(None, ["you" * table.room.is_you(seat), status(table, seat)]))
@@ -81,14 +98,14 @@ def players(table: Table) -> Iterator[str]:
             yield f"  {who}: {money(table.game.chips[seat])} chips; {bets or 'no bets'}."
 
 
-def last_round(table: Table) -> Iterator[str]:
+def last_round(table: SeenTable) -> Iterator[str]:
     if table.game.call is not None:
         yield f"Round {table.game.round}: {table.game.call}."
     for seat in table.paid_seats():
         yield f"  {takings(table, seat, table.name(seat))} {'; '.join(fates(table, seat))}."
 
 
-def narrate(before: Table, after: Table) -> Iterator[Line]:
+def narrate(before: SeenTable, after: SeenTable) -> Iterator[Line]:
     if after.game.round != before.game.round:
         yield _result(before, after)
         return
@@ -99,7 +116,7 @@ def narrate(before: Table, after: Table) -> Iterator[Line]:
         yield from (Line(text, "aside") for text in countdown(after, after.room.received))
 
 
-def _result(before: Table, after: Table) -> Line:
+def _result(before: SeenTable, after: SeenTable) -> Line:
     """A leaver's name is gone from the snapshot that pays them, so it comes from the one before."""
     parts = [f"Round {after.game.round}: {after.game.call}."]
     for seat in after.paid_seats():
@@ -108,12 +125,12 @@ def _result(before: Table, after: Table) -> Line:
     return Line(" ".join(parts), "result")
 
 
-def _fee(table: Table, placed: dict[str, int]) -> str:
+def _fee(table: SeenTable, placed: dict[str, int]) -> str:
     fee = sum(offer.fee * amount for name, amount in placed.items() if (offer := table.offer(name)))
     return f", for a fee of {money(fee)}" if fee > 0 else ""
 
 
-def _doings(before: Table, after: Table, seat: int) -> Iterator[str]:
+def _doings(before: SeenTable, after: SeenTable, seat: int) -> Iterator[str]:
     is_you = after.room.is_you(seat)
     who = "You" if is_you else after.name(seat)
     old, new = ({wager.name: wager.amount for wager in table.game.bets[seat]} for table in (before, after))

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from client.games.base import Option
-from client.games.casino.game import TABLE_OPTIONS, TABLE_RULES, CasinoGame, switch
-from client.games.casino.table import Table
+from client.drawing.canvas import Canvas
+from client.games.base import Option, switch
+from client.games.casino.game import TABLE_OPTIONS, TABLE_RULES, CasinoGame
+from client.games.casino.table import SeenTable
 from client.games.craps import view
-from client.views.canvas import Canvas
 from protocol.state import ResolvedOptions
 
 _NICKNAMES = {"craps": "any_craps", "odds": "pass_odds"}
@@ -29,10 +29,10 @@ class Craps(CasinoGame):
     options = (*TABLE_OPTIONS, Option("odds", "3-4-5", lambda text: {"odds": text}), switch("triple-field"))
     styles = CasinoGame.styles | view.STYLES
 
-    def draw_layout(self, canvas: Canvas, table: Table) -> None:
+    def draw_layout(self, canvas: Canvas, table: SeenTable) -> None:
         view.draw(canvas, table)
 
-    def describe_layout(self, table: Table) -> list[str]:
+    def describe_layout(self, table: SeenTable) -> list[str]:
         game = view.game_of(table)
         lines = [f"The point is {game.point or 'off'}."]
         if game.shooter is not None and game.shooter in table.shown_seats():

@@ -1,9 +1,9 @@
 """The Craps felt: the numbers with the puck, the lines, and the dice above the centre bets."""
 
+from client.drawing import dice
+from client.drawing.canvas import Canvas
 from client.games.casino.felt import SPOT, draw_spot, token
-from client.games.casino.table import Table
-from client.views import dice
-from client.views.canvas import Canvas
+from client.games.casino.table import SeenTable
 from protocol.casino import CrapsGame
 
 STYLES = {
@@ -30,12 +30,12 @@ _CENTRE = (
 )
 
 
-def game_of(table: Table) -> CrapsGame:
+def game_of(table: SeenTable) -> CrapsGame:
     assert isinstance(table.game, CrapsGame)
     return table.game
 
 
-def draw(canvas: Canvas, table: Table) -> None:
+def draw(canvas: Canvas, table: SeenTable) -> None:
     game = game_of(table)
     canvas.prefer(SPOT + ("come" if game.point else "pass"))
     _draw_recent(canvas.region(0, 0, _SIDE + 1, 1, "rail"), game)
@@ -64,11 +64,11 @@ def _draw_dice(place: Canvas, game: CrapsGame) -> None:
     if game.last is None:
         place.centre(dice.HEIGHT // 2, "Coming out", "faint")
         return
-    for pips, die in zip(game.last.dice, dice.places(place, 2), strict=True):
+    for pips, die in zip(game.last.dice, dice.slots(place, 2), strict=True):
         dice.draw_die(die, dice.Face(pips))
 
 
-def _draw_legend(legend: Canvas, table: Table) -> None:
+def _draw_legend(legend: Canvas, table: SeenTable) -> None:
     for y, label in (0, "Lay"), (3, "Come, odds"), (4, "Place"), (5, "Buy"):
         legend.centre(y, label, "baize.line")
     label = "D. Come" if "dont_come" in table.stakes else "Don't Come"
@@ -77,7 +77,7 @@ def _draw_legend(legend: Canvas, table: Table) -> None:
         legend.centre(2, "( OFF )", "puck.off")
 
 
-def _draw_number(box: Canvas, table: Table, number: int) -> None:
+def _draw_number(box: Canvas, table: SeenTable, number: int) -> None:
     for y in range(box.height):
         box.put(0, y, "│", "baize.line")
     box = box.region(1, 0, box.width - 1, box.height)
@@ -95,7 +95,7 @@ def _draw_number(box: Canvas, table: Table, number: int) -> None:
             draw_spot(row.region(3, 0, 4, 1), table, odds, "" if odds in table.stakes else "odds")
 
 
-def _draw_bands(bands: Canvas, table: Table) -> None:
+def _draw_bands(bands: Canvas, table: SeenTable) -> None:
     draw_spot(bands.row(0), table, "come", "C O M E", "band.come")
     draw_spot(bands.row(1), table, "field", "FIELD  (2) 3 · 4 · 9 · 10 · 11 (12)", "band.field")
     lines = (2, "dont_pass", "Don't Pass, bar 12", "band.dont"), (3, "pass", "P A S S   L I N E", "band.pass")
@@ -106,7 +106,7 @@ def _draw_bands(bands: Canvas, table: Table) -> None:
         draw_spot(bands.region(edge + 1, y, _ODDS_WIDTH, 1), table, f"{bet}_odds", "odds", ground)
 
 
-def _draw_centre(centre: Canvas, table: Table) -> None:
+def _draw_centre(centre: Canvas, table: SeenTable) -> None:
     for y, labels in enumerate(_CENTRE):
         width = centre.width // len(labels)
         for index, (name, label) in enumerate(labels.items()):

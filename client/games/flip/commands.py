@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from client.commands.base import Command, at_table
 from client.games.flip.words import awaits_us
+from client.state.actions import Play
+from client.state.command import Command, at_table
 from client.state.model import Model
 from protocol.errors import CommandError
 from protocol.flip import FlipGame, ListedMove
 from protocol.limits import MOST_DICE
-
-if TYPE_CHECKING:
-    from client.session.core import Session
+from protocol.text import as_typed_plainly
 
 
 def read_flip(text: str) -> ListedMove:
@@ -50,31 +48,13 @@ def _legal(model: Model, kind: str) -> list[str]:
     return [str(move).partition(" ")[2] for move in table.legal if move.kind == kind]
 
 
-async def _tutor_objects(session: "Session", move: ListedMove) -> bool:
-    model, state = session.model, session.room.state
-    if not (model.tutor and model.may_be_coached) or model.warned_of == (state.seq, str(move)):
-        return False
-    with session.working("The tutor is thinking"):
-        warning = await (await session.coach()).check(state, move)
-    if warning:
-        model.warned_of = (state.seq, str(move))
-        session.say(f"Tutor: {warning} Think again, or repeat {move} to insist.", "coach")
-    return warning is not None
-
-
 def _move(usage: str, summary: str, read: Callable[[str], ListedMove], *aliases: str) -> Command:
     kind = usage.split()[0]
-
-    async def run(session: "Session", text: str) -> None:
-        move = read(text)
-        async with session.turn(str(move)):
-            if kind == "ready" or not await _tutor_objects(session, move):
-                await session.move(move)
 
     return Command(
         usage,
         summary,
-        run,
+        lambda model, text: Play([read(as_typed_plainly(text))]),
         needs=at_table("flip"),
         offered=lambda model: bool(_legal(model, kind)),
         aliases=aliases,

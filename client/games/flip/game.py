@@ -1,13 +1,13 @@
 """Flip as one object for the table of games."""
 
 import re
+from types import MappingProxyType
 
-from client.games.base import Game, Option
+from client.drawing.text import count
+from client.games.base import Game, Option, switch
 from client.games.flip import view, words
 from client.games.flip.commands import COMMANDS
-from client.state.model import Line
-from client.state.room import Room
-from client.views.canvas import Canvas
+from client.state.room import SeenRoom
 from protocol.limits import DEFAULT_DICE
 from protocol.state import ResolvedOptions
 
@@ -17,10 +17,6 @@ def read_clock(text: str) -> dict[str, int]:
     if not (found := re.fullmatch(r"(\d{1,6}(?:\.\d*)?|\.\d+)(s|m|)(?:\+(\d+)s?)?", text)):
         raise ValueError(text)
     return {"clock": round(float(found[1]) * (1 if found[2] == "s" else 60)), "increment": int(found[3] or 0)}
-
-
-def _read_rated(text: str) -> dict[str, bool]:
-    return {"rated": bool(("no", "yes").index(text))}
 
 
 class Flip(Game):
@@ -33,25 +29,18 @@ class Flip(Game):
         Option("dice", "4", lambda text: {"dice": int(text)}),
         Option("clock", "5+3", read_clock),
         Option("bot", "easy", lambda text: {"bot": text}),
-        Option("rated", "no", _read_rated),
+        switch("rated", example="no"),
     )
     is_duel = True
-    solo_options = ("bot=easy",)
+    bot_option = "bot"
+    solo_options = MappingProxyType({bot_option: "easy"})
     height = 18
+    awaits_us = staticmethod(words.awaits_us)
+    draw = staticmethod(view.draw)
+    describe = staticmethod(words.describe)
+    narrate = staticmethod(words.narrate)
 
-    def awaits_us(self, room: Room) -> bool:
-        return words.awaits_us(room)
-
-    def draw(self, canvas: Canvas, room: Room) -> None:
-        view.draw(canvas, room)
-
-    def describe(self, room: Room, now: float) -> list[str]:
-        return words.describe(room, now)
-
-    def narrate(self, before: Room | None, after: Room) -> list[Line]:
-        return words.narrate(before, after)
-
-    def is_new_turn(self, before: Room, after: Room) -> bool:
+    def is_new_turn(self, before: SeenRoom, after: SeenRoom) -> bool:
         old, new = words.table_of(before), words.table_of(after)
         return (old.phase, words.position(old)) != (new.phase, words.position(new))
 
@@ -64,5 +53,10 @@ class Flip(Game):
             parts.append(f"clock {start}+{options.get('increment', 0)}")
         return ", ".join(parts)
 
-    def outcome(self, room: Room) -> str | None:
+    def measure(self, option: str, amount: int) -> str:
+        if option == "clock" and not amount % 60:
+            return count(amount // 60, "minute")
+        return count(amount, "second") if option in ("clock", "increment") else str(amount)
+
+    def outcome(self, room: SeenRoom) -> str | None:
         return " ".join(words.result(room)) or None

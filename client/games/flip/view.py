@@ -1,11 +1,12 @@
 """The Flip table on the full screen."""
 
+from client.drawing import dice
+from client.drawing.canvas import Canvas, Span
+from client.drawing.dice import Face, draw_die, slots
+from client.drawing.text import clip, minutes, width_of, wrap
 from client.games.flip import words
-from client.state.room import Room
-from client.views import dice
-from client.views.canvas import Canvas, Span
-from client.views.dice import Face, draw_die, places
-from client.views.text import clip, minutes, width_of, wrap
+from client.state.actions import Play
+from client.state.room import SeenRoom
 from protocol.flip import FlipGame, HeldDie, ListedMove
 
 _WIDEST = 100
@@ -14,7 +15,7 @@ _SHORT_OF_TIME = 20
 _TAKE = "take"
 
 
-def draw(canvas: Canvas, room: Room) -> None:
+def draw(canvas: Canvas, room: SeenRoom) -> None:
     """From the top: the far player and their dice, the middle, the near dice and player, and the prompt."""
     table, near = words.table_of(room), 0 if room.is_hot_seat else room.seat or 0
     felt = canvas.region(0, 0, canvas.width, canvas.height - 1, "felt")
@@ -36,7 +37,7 @@ def draw(canvas: Canvas, room: Room) -> None:
     _prompt(canvas.row(canvas.height - 1), room, next(filter(None, previews), None))
 
 
-def _player(rail: Canvas, room: Room, seat: int) -> None:
+def _player(rail: Canvas, room: SeenRoom, seat: int) -> None:
     table, person = words.table_of(room), room.state.seats[seat]
     score = table.scores[seat]
     length = 16 if rail.width >= 76 else 0
@@ -73,10 +74,10 @@ def _beside(band: Canvas, label: str, total: int) -> Canvas:
     return band.region(_MARGIN, 0, band.width - _MARGIN, band.height)
 
 
-def _places(band: Canvas, label: str, faces: list[int]) -> list[Canvas]:
+def _slots(band: Canvas, label: str, faces: list[int]) -> list[Canvas]:
     rest = _beside(band, label, sum(faces))
     fits_centred = len(faces) * 10 <= rest.width - _MARGIN
-    return list(places(rest.region(0, 0, rest.width - _MARGIN * fits_centred, rest.height), len(faces)))
+    return list(slots(rest.region(0, 0, rest.width - _MARGIN * fits_centred, rest.height), len(faces)))
 
 
 def _move_with(table: FlipGame, seat: int, die: HeldDie) -> ListedMove | None:
@@ -87,15 +88,15 @@ def _move_with(table: FlipGame, seat: int, die: HeldDie) -> ListedMove | None:
     return None
 
 
-def _hand(band: Canvas, room: Room, seat: int) -> str | None:
+def _hand(band: Canvas, room: SeenRoom, seat: int) -> str | None:
     """Returns what would happen to the selected die, if it is in this hand."""
     table, preview = words.table_of(room), None
     hand = table.hands[seat]
-    regions = _places(band, "total", [die.face for die in hand])
+    regions = _slots(band, "total", [die.face for die in hand])
     for index, (die, place) in enumerate(zip(hand, regions, strict=True)):
         key, focused = f"hand {seat} {index}", False
         if words.awaits_us(room) and (move := _move_with(table, seat, die)):
-            focused = place.target(key, str(move))
+            focused = place.target(key, Play([move]))
             place.prefer(key)
             if focused and move.kind == "flip":
                 preview = f"Enter flips this {die.face} into a {words.turned(die.face)}, and locks it."
@@ -111,12 +112,12 @@ def _picked(canvas: Canvas, table: FlipGame) -> list[int]:
     )
 
 
-def _middle(band: Canvas, room: Room) -> None:
+def _middle(band: Canvas, room: SeenRoom) -> None:
     table = words.table_of(room)
     choosing = table.phase == "change" and words.awaits_us(room)
     takes = [sorted(move.faces) for move in table.legal if move.faces is not None]
     picked = _picked(band, table)
-    regions = _places(band, "middle", table.middle)
+    regions = _slots(band, "middle", table.middle)
     for index, (face, place) in enumerate(zip(table.middle, regions, strict=True)):
         key = f"middle {index}"
         is_picked, with_it = key in band.selection.picked, sorted([*picked, face])
@@ -129,7 +130,7 @@ def _middle(band: Canvas, room: Room) -> None:
             draw_die(place, Face(face, "stone"))
 
 
-def _result(band: Canvas, room: Room) -> None:
+def _result(band: Canvas, room: SeenRoom) -> None:
     width = min(band.width, 64)
     card = band.region((band.width - width) // 2, 0, width, band.height, "card")
     headline, *rest = words.result(room)
@@ -141,20 +142,20 @@ def _result(band: Canvas, room: Room) -> None:
         card.centre(y, line, style)
 
 
-def _prompt(line: Canvas, room: Room, preview: str | None) -> None:
+def _prompt(line: Canvas, room: SeenRoom, preview: str | None) -> None:
     table, ours = words.table_of(room), words.awaits_us(room)
     text, end = words.prompt(room), line.width
     if ours and table.phase == "change":
         picked = _picked(line, table)
-        command = str(ListedMove(kind="take", faces=picked))
+        take = ListedMove(kind="take", faces=picked)
         text = (
             f"{words.whose_turn(room)}: take change. Picked {sum(picked)}, must be less than {table.played}."
         )
-        end -= len(command) + 5
-        line.button(end, 0, command, command, _TAKE)
+        end -= len(str(take)) + 5
+        line.button(end, 0, str(take), Play([take]), _TAKE)
     elif ours and table.phase == "game_over":
         end -= 10
-        line.button(end, 0, "ready", "ready")
+        line.button(end, 0, "ready", Play([ListedMove(kind="ready")]))
         line.prefer("ready", eager=True)
         text = "Press Enter, or type ready, for the next game."
     elif preview:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from client.drawing.text import count, minutes
 from client.state.model import Line
-from client.state.room import Room
-from client.views.text import count, minutes
+from client.state.room import SeenRoom
 from protocol.flip import FlipGame, HeldDie, LastMove
+from protocol.state import State
 
 RULES = (
     "Each player rolls five dice, and the lower total starts. On your turn do one of two things.",
@@ -21,9 +22,13 @@ RULES = (
 _ENDINGS = {"resignation": "resigned", "time": "ran out of time", "absence": "stayed away"}
 
 
-def table_of(room: Room) -> FlipGame:
+def table_of(room: SeenRoom) -> FlipGame:
     assert isinstance(room.state.game, FlipGame)
     return room.state.game
+
+
+def is_under_way(state: State) -> bool:
+    return isinstance(state.game, FlipGame) and state.game.phase in ("turn", "change")
 
 
 def turned(face: int) -> int:
@@ -35,23 +40,23 @@ def pips(hand: Iterable[HeldDie]) -> int:
     return sum(die.face for die in hand)
 
 
-def awaits_us(room: Room) -> bool:
+def awaits_us(room: SeenRoom) -> bool:
     table = table_of(room)
     if table.phase == "game_over":
         return any(not table.ready[seat] for seat in room.seats)
     return table.to_act in room.seats
 
 
-def whose(room: Room, seat: int) -> str:
+def whose(room: SeenRoom, seat: int) -> str:
     return "your" if room.is_you(seat) else f"{room.names[seat]}'s"
 
 
-def whose_turn(room: Room) -> str:
+def whose_turn(room: SeenRoom) -> str:
     seat = table_of(room).to_act or 0
     return "Your turn" if room.is_you(seat) else f"{room.names[seat]}'s turn"
 
 
-def prompt(room: Room) -> str:
+def prompt(room: SeenRoom) -> str:
     """Who must do what."""
     table = table_of(room)
     if table.phase == "match_over":
@@ -70,11 +75,11 @@ def prompt(room: Room) -> str:
     return f"{whose_turn(room)}."
 
 
-def totals(room: Room) -> str:
+def totals(room: SeenRoom) -> str:
     return ", ".join(f"{name} {score}" for name, score in zip(room.names, table_of(room).scores, strict=True))
 
 
-def result(room: Room) -> list[str]:
+def result(room: SeenRoom) -> list[str]:
     """How the game or the match ended, headline first. Empty while a game is under way."""
     table = table_of(room)
     if table.phase in ("turn", "change"):
@@ -91,7 +96,7 @@ def result(room: Room) -> list[str]:
     return [headline, *([f"{loser} {ending}."] if ending else [game] if table.points else []), score]
 
 
-def _told(room: Room, last: LastMove) -> str:
+def _told(room: SeenRoom, last: LastMove) -> str:
     who, move = "You" if room.is_you(last.seat) else room.names[last.seat], last.move
     if move.kind == "flip" and move.face:
         return f"{who} flipped a {move.face} into a {turned(move.face)}."
@@ -106,7 +111,7 @@ def position(table: FlipGame) -> object:
     return table.number, table.hands, table.middle, table.played
 
 
-def narrate(before: Room | None, after: Room) -> list[Line]:
+def narrate(before: SeenRoom | None, after: SeenRoom) -> list[Line]:
     old, new = table_of(before) if before else None, table_of(after)
     lines = []
     if old is None or position(old) != position(new):
@@ -122,7 +127,7 @@ def narrate(before: Room | None, after: Room) -> list[Line]:
     return lines
 
 
-def _hand(room: Room, seat: int) -> str:
+def _hand(room: SeenRoom, seat: int) -> str:
     hand = table_of(room).hands[seat]
     dice = " ".join(f"{die.face}{'*' if die.locked else ''}" for die in hand) or "none"
     locks = "; * is locked" if any(die.locked for die in hand) else ""
@@ -130,7 +135,7 @@ def _hand(room: Room, seat: int) -> str:
     return f"  {owner} dice: {dice} (total {pips(hand)}{locks})"
 
 
-def describe(room: Room, now: float) -> list[str]:
+def describe(room: SeenRoom, now: float) -> list[str]:
     table, near = table_of(room), room.seat or 0
     lines = [
         f"Game {table.number}, first to {table.target}. Score: {totals(room)}.",

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from client.games.casino.game import TABLE_OPTIONS, TABLE_RULES, CasinoGame, switch
-from client.games.casino.table import Table
+from client.drawing.canvas import Canvas
+from client.games.base import switch
+from client.games.casino.game import TABLE_OPTIONS, TABLE_RULES, CasinoGame
+from client.games.casino.table import SeenTable
 from client.games.roulette import view
-from client.views.canvas import Canvas
 from protocol.state import ResolvedOptions
 
 _NICKNAMES = {
@@ -35,10 +36,10 @@ class Roulette(CasinoGame):
     options = (*TABLE_OPTIONS, switch("european"), switch("half-back"))
     styles = CasinoGame.styles | view.STYLES
 
-    def draw_layout(self, canvas: Canvas, table: Table) -> None:
+    def draw_layout(self, canvas: Canvas, table: SeenTable) -> None:
         view.draw(canvas, table)
 
-    def describe_layout(self, table: Table) -> list[str]:
+    def describe_layout(self, table: SeenTable) -> list[str]:
         recent = ", ".join(spin.pocket for spin in view.game_of(table).recent)
         return [f"Recent spins, newest first: {recent}."] if recent else []
 

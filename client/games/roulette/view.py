@@ -1,8 +1,8 @@
 """The Roulette layout. A bet on several numbers lies on the line or the corner between them."""
 
+from client.drawing.canvas import Canvas
 from client.games.casino.felt import SPOT, draw_spot
-from client.games.casino.table import Table
-from client.views.canvas import Canvas
+from client.games.casino.table import SeenTable
 from protocol.casino import RouletteGame
 
 STYLES = {
@@ -20,17 +20,17 @@ _FOOT = 6  # the row of the bottom line
 _EVEN_MONEY = {"low": "1-18", "even": "EVEN", "red": "RED", "black": "BLACK", "odd": "ODD", "high": "19-36"}
 
 
-def game_of(table: Table) -> RouletteGame:
+def game_of(table: SeenTable) -> RouletteGame:
     assert isinstance(table.game, RouletteGame)
     return table.game
 
 
-def colour(table: Table, pocket: str) -> str:
+def colour(table: SeenTable, pocket: str) -> str:
     offers = (offer for name in ("red", "black") if (offer := table.offers.get(name)))
     return next((offer.bet for offer in offers if pocket in offer.covers), "green")
 
 
-def draw(canvas: Canvas, table: Table) -> None:
+def draw(canvas: Canvas, table: SeenTable) -> None:
     _draw_recent(canvas.row(0, "rail"), table)
     layout = canvas.region(0, 1, canvas.width, canvas.height)
     layout.prefer(f"{SPOT}straight 17")
@@ -41,7 +41,7 @@ def draw(canvas: Canvas, table: Table) -> None:
     _draw_outside(layout, table)
 
 
-def _draw_recent(line: Canvas, table: Table) -> None:
+def _draw_recent(line: Canvas, table: SeenTable) -> None:
     game = game_of(table)
     if game.last is None:
         line.put(1, 0, "No spin yet", "faint")
@@ -52,7 +52,7 @@ def _draw_recent(line: Canvas, table: Table) -> None:
         line.put(x, 0, _marked(line, table, spin.pocket).center(4), f"pocket.{colour(table, spin.pocket)}")
 
 
-def _marked(canvas: Canvas, table: Table, pocket: str) -> str:
+def _marked(canvas: Canvas, table: SeenTable, pocket: str) -> str:
     """Where there are no colours, their initials."""
     return pocket if canvas.look.colour else pocket + colour(table, pocket)[0].strip("g")
 
@@ -73,7 +73,7 @@ def _draw_lines(layout: Canvas) -> None:
     layout.put(_LEFT, _FOOT + 2, ("─" * (2 * _PITCH - 1)).join("├┬┼┬┼┬┤"), "baize.line")
 
 
-def _draw_pockets(layout: Canvas, table: Table) -> None:
+def _draw_pockets(layout: Canvas, table: SeenTable) -> None:
     places = {
         str(3 * street + row + 1): layout.region(_LEFT + 1 + street * _PITCH, 5 - 2 * row, _PITCH - 1, 1)
         for street in range(_STREETS)
@@ -97,7 +97,7 @@ def _draw_pockets(layout: Canvas, table: Table) -> None:
         draw_spot(place, table, name, label, ground)
 
 
-def _draw_between(layout: Canvas, table: Table, street: int) -> None:
+def _draw_between(layout: Canvas, table: SeenTable, street: int) -> None:
     """The bets on the lines under one street's numbers, and on the upright line to their right."""
     x, first = _LEFT + 1 + street * _PITCH, 3 * street + 1
 
@@ -117,7 +117,7 @@ def _draw_between(layout: Canvas, table: Table, street: int) -> None:
         spot(upright.row(4 - 2 * row), "corner", row, row + 1, row + 3, row + 4)
 
 
-def _draw_outside(layout: Canvas, table: Table) -> None:
+def _draw_outside(layout: Canvas, table: SeenTable) -> None:
     for index, ordinal in enumerate(("1st", "2nd", "3rd")):
         column = f"column {index + 1}"
         offer = table.offers.get(column)

@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from client.net.connection import greeting
 from client.net.conversation import MOST_ROOMS, Conversation, Dropped
-from client.net.events import Answered, Notice
+from client.net.events import Notice
+from client.net.socket_channel import greeting
 from protocol.flip import FlipMove, ReadyMove
 from protocol.replies import Error
 from protocol.requests import Create, GetLobby, Join, Leave, MakeMove, QuickMatch, Rematch, Resign, Say
-from tests.client.net.support import WELCOME
+from protocol.state import State
+from tests.client.support import WELCOME
 
 SEATS = [{"player": player, "name": player, "online": True} for player in ("me", "you")]
 HAND = [{"face": 1, "locked": False}]
@@ -43,46 +44,71 @@ def error(code, **fields):
     return {"type": "error", "code": code, "message": "No.", **fields}
 
 
+def done(conversation):
+    return {"type": "done", "id": conversation.outgoing[-1].id}
+
+
+def refusal(conversation, code):
+    return error(code, id=conversation.outgoing[-1].id)
+
+
+def sent(conversation):
+    return [request.model_copy(update={"id": None}) for request in conversation.outgoing]
+
+
+def put(conversation, request):
+    conversation.request(request, lambda answer: conversation.answers.append((request, answer)))
+
+
 def feed(conversation, *frames):
     """The requests that these frames answer."""
     conversation.events.clear()
+    conversation.answers = []
     for frame in frames:
         conversation.receive(json.dumps(frame))
-    return [event.request for event in conversation.events if isinstance(event, Answered)]
+    return [request for request, _ in conversation.answers]
 
 
 def seated(snapshot, *requests):
     conversation = Conversation(greeting("ann"))
     feed(conversation, WELCOME | {"rooms": ["R"]}, snapshot)
     for request in requests:
-        conversation.request(request)
+        put(conversation, request)
     return conversation
 
 
 def test_a_change_of_presence_does_not_answer_a_move():
     conversation = seated(state(), FLIP)
     assert feed(conversation, state(2), state(9, room="OTHER")) == []
-    assert feed(conversation, state(3)) == [FLIP]
+    assert feed(conversation, state(3), done(conversation)) == [FLIP]
 
 
 def test_the_opponents_ready_does_not_answer_mine():
     conversation = seated(game_over(2, [False, False]), READY)
     assert feed(conversation, game_over(3, [False, True])) == []
-    assert feed(conversation, state(4)) == [READY]
+    assert feed(conversation, state(4), done(conversation)) == [READY]
 
 
 def test_another_players_bet_does_not_answer_mine():
     table = state() | {"kind": "bingo", "game": {"kind": "bingo"}}
     conversation = seated(table, READY)
-    assert feed(conversation, table | {"seq": 3}, table | {"seq": 4}) == []
-    assert feed(conversation, RECORD) == [READY]
-    assert [event.reply.seq for event in conversation.events] == [4]
+    assert feed(conversation, table | {"seq": 3}, table | {"seq": 4}, {"type": "done", "id": "other"}) == []
+    assert feed(conversation, done(conversation)) == [READY]
+    assert [answer[State].seq for _, answer in conversation.answers] == [4]
+    assert sent(conversation) == [READY]
+
+
+@pytest.mark.parametrize("rooms", [("NEW", "R"), ("R", "NEW")])
+def test_a_move_in_another_room_is_not_taken_for_the_room_that_was_created(rooms):
+    conversation = seated(state(), Create(game="flip"))
+    feed(conversation, *(state(3, room) for room in rooms), done(conversation))
+    assert conversation.answers[0][1][State].room == "NEW"
 
 
 def test_a_stale_move_that_was_sent_only_once_is_shown():
     conversation = seated(state(), FLIP)
-    assert feed(conversation, error("stale", request="move")) == [FLIP]
-    assert conversation.events[0].code == "stale"
+    assert feed(conversation, refusal(conversation, "stale")) == [FLIP]
+    assert conversation.answers[0][1][Error].code == "stale"
 
 
 def test_the_opponents_next_move_does_not_answer_a_resent_one():
@@ -90,15 +116,15 @@ def test_the_opponents_next_move_does_not_answer_a_resent_one():
     conversation.disconnected()
     theirs = state(4, last={"seat": 1, "move": {"kind": "flip", "face": 1}})
     assert feed(conversation, WELCOME | {"rooms": ["R"]}, state(3, to_act=1), theirs) == []
-    assert feed(conversation, error("stale", request="move")) == [FLIP]
-    assert not any(isinstance(event, Error) for event in conversation.events)
+    assert feed(conversation, refusal(conversation, "stale")) == [FLIP]
+    assert Error not in conversation.answers[0][1]
 
 
 def test_a_request_waits_for_the_answer_to_the_one_before():
     conversation = seated(state(), FLIP, Resign(room="r"))
-    assert list(conversation.outgoing) == [FLIP]
-    feed(conversation, state(3))
-    assert list(conversation.outgoing) == [FLIP, Resign(room="r")]
+    assert sent(conversation) == [FLIP]
+    feed(conversation, state(3), done(conversation))
+    assert sent(conversation) == [FLIP, Resign(room="r")]
 
 
 def test_a_chat_line_that_was_cut_off_is_not_said_twice():
@@ -112,11 +138,12 @@ def test_a_chat_line_that_was_cut_off_is_not_said_twice():
 def test_a_room_is_not_given_up_because_the_server_is_busy():
     conversation = seated(state())
     conversation.disconnected()
+    feed(conversation, WELCOME | {"finished": ["R"]})
     with pytest.raises(Dropped):
-        feed(conversation, WELCOME, error("unavailable"))
+        feed(conversation, refusal(conversation, "unavailable"))
     conversation.disconnected()
-    feed(conversation, WELCOME)
-    assert list(conversation.outgoing) == [Join(room="R")]
+    feed(conversation, WELCOME | {"finished": ["R"]})
+    assert sent(conversation) == [Join(room="R")]
 
 
 def test_junk_is_mentioned_once_and_later_message_types_not_at_all():
@@ -139,6 +166,9 @@ PLAUSIBLE = [
     state(3) | {"kind": "bingo", "game": {"kind": "bingo"}},
     game_over(4, [True, False]),
     RECORD,
+    WELCOME | {"features": []},
+    error("bad_message", request="hello"),
+    *({"type": "done", "id": number} for number in range(1, 4)),
     {"type": "left", "room": "R"},
     {"type": "lobby", "page": 1, "more": False, "rooms": [], "total": 0},
     *map(error, ["stale", "bad_token", "shutting_down", "no_such_room"]),
@@ -163,7 +193,7 @@ HAPPENINGS = st.one_of(
 @given(st.lists(HAPPENINGS, min_size=10, max_size=40))
 def test_whatever_a_server_sends_each_request_is_answered_once_and_in_order(happenings):
     conversation, asked = Conversation(greeting("ann"), last_room="F"), []
-    conversation.receive(json.dumps(WELCOME | {"finished": ["F"]}))
+    feed(conversation, WELCOME | {"finished": ["F"]})
     for happening in happenings:
         if happening is None:
             conversation.disconnected()
@@ -172,11 +202,11 @@ def test_whatever_a_server_sends_each_request_is_answered_once_and_in_order(happ
                 conversation.receive(happening)
         else:
             asked.append(happening)
-            conversation.request(happening)
+            put(conversation, happening)
     conversation.receive(json.dumps(WELCOME))
     while conversation.awaited:
         conversation.stop_waiting()
-    assert [event.request for event in conversation.events if isinstance(event, Answered)] == asked
+    assert [request for request, _ in conversation.answers] == asked
     notices = "".join(event.text for event in conversation.events if isinstance(event, Notice))
     assert not re.search(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e]", notices)
 

@@ -10,7 +10,7 @@ from client.net.address import Address
 from client.net.dial import Unreachable
 from client.net.remote import open_remote
 from protocol.errors import CommandError
-from tests.client.net.support import at, fake_server, greet_and_listen
+from tests.client.support import at, fake_server, greet_and_listen
 
 
 async def failure(address, **options):
@@ -100,8 +100,8 @@ async def test_a_proxy_in_the_environment_is_bypassed_for_loopback(idle_socket, 
         monkeypatch.setenv(variable, f"http://127.0.0.1:{idle_socket.getsockname()[1]}")
     for variable in ("no_proxy", "NO_PROXY"):
         monkeypatch.delenv(variable, raising=False)
-    async with fake_server(greet_and_listen) as port, open_remote(at(port), "ann") as link:
-        assert link.online
+    async with fake_server(greet_and_listen) as port, open_remote(at(port), "ann") as channel:
+        assert channel.online
 
 
 async def test_a_private_certificate_is_trusted_only_with_ca_and_for_its_own_name(tmp_path):
@@ -112,8 +112,8 @@ async def test_a_private_certificate_is_trusted_only_with_ca_and_for_its_own_nam
         assert "give --ca FILE" in await failure(Address("127.0.0.1", port, secure=True))
         assert "not trusted" in await failure(Address("localhost", port, secure=True), ca=ca)
         assert "with https://" in await failure(at(port))
-        async with open_remote(Address("127.0.0.1", port, secure=True), "ann", ca=ca) as link:
-            assert link.online
+        async with open_remote(Address("127.0.0.1", port, secure=True), "ann", ca=ca) as channel:
+            assert channel.online
 
 
 @pytest.mark.parametrize(("text", "cause"), [(None, "cannot read"), ("hello", "no certificate")])

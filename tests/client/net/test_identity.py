@@ -10,7 +10,7 @@ from client.net.identity import claimed_slot, recent_servers
 from client.net.identity_chores import export_identity, import_identity, rename_identity
 from client.net.remote import open_remote
 from protocol.errors import CommandError
-from tests.client.net.support import at, fake_server, greet_and_listen, until
+from tests.client.support import at, fake_server, greet_and_listen, until
 from tests.harness import RELEASED
 
 DATA = RELEASED
@@ -158,8 +158,8 @@ def test_a_failed_write_keeps_the_old_file(folder, monkeypatch):
 async def test_with_nowhere_to_save_one_can_still_play(folder):
     folder.parent.mkdir(parents=True)
     folder.write_text("a file in the way")
-    async with fake_server(greet_and_listen) as port, open_remote(at(port), "ann") as link:
-        assert "Cannot save your identity" in (await until(link, Notice)).text
+    async with fake_server(greet_and_listen) as port, open_remote(at(port), "ann") as channel:
+        assert "Cannot save your identity" in (await until(channel, Notice)).text
     assert recent_servers() == []
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from client.games import GAMES
 from client.games.casino.reading import read_move
-from client.games.casino.table import Table
+from client.games.casino.table import SeenTable
 from client.state.selection import Selection
 from tests.client.tables import draw
 from tests.harness import eventually
@@ -51,17 +51,18 @@ def reachable_bets(ann):
 @pytest.mark.parametrize("options", [(), ("european=yes",)])
 async def test_arrows_and_mouse_reach_every_roulette_bet_and_each_places_itself(sit, options):
     ann = await sit("roulette", options=options)
-    table, targets = Table(ann.model.room), draw(ann.model).controls.targets
+    table, targets = SeenTable(ann.model.room), draw(ann.model).controls.targets
     assert reachable_bets(ann) == set(table.offers)
     for name, offer in table.offers.items():
-        move = read_move(table, {}, targets[f"spot {name}"].command.removeprefix("bet "))
+        (move,) = targets[f"spot {name}"].action.moves
+        assert move == read_move(table, {}, f"{name} 5")
         assert (move.bet, move.number, move.amount) == (offer.bet, offer.number, 5)
 
 
 async def test_a_bet_on_several_numbers_lies_where_they_meet(sit):
     ann = await sit("roulette")
     targets = draw(ann.model).controls.targets
-    for name, offer in Table(ann.model.room).offers.items():
+    for name, offer in SeenTable(ann.model.room).offers.items():
         if offer.bet in ("split", "corner", "street", "line"):
             box, pockets = targets[f"spot {name}"], [targets[f"spot straight {one}"] for one in offer.covers]
             assert 2 * box.x + box.width == sum(2 * one.x + one.width for one in pockets) / len(pockets)
@@ -73,7 +74,7 @@ async def test_arrows_and_mouse_reach_every_open_craps_bet(sit):
     ann = await sit("craps", (2, 2), (3, 3))
     ann.type("bet pass 5", "roll", "bet come 5", "bet dont come 5", "roll")
     await ann.see("Round 2")
-    table = Table(ann.model.room)
+    table = SeenTable(ann.model.room)
     open_now = set(table.offers) - set(table.choices.closed)
     assert {"come_odds 6", "dont_come_odds 6", "pass_odds"} <= open_now <= reachable_bets(ann)
     assert "(ON 4)" in ann.screen
@@ -125,7 +126,7 @@ async def test_arrows_and_mouse_reach_every_open_craps_bet(sit):
     ],
 )
 async def test_bets_are_read_as_people_type_them(sit, game, typed):
-    table = Table((await sit(game)).model.room)
+    table = SeenTable((await sit(game)).model.room)
     moves = {text: read_move(table, GAMES[game].nicknames, text) for text in typed}
     assert {text: (move.bet, move.number, move.amount) for text, move in moves.items()} == typed
 

@@ -1,0 +1,78 @@
+"""What screens and bots hold, whether the other end is a server, a hot seat or a lesson."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from client.net.address import Address
+from client.net.events import Event
+from protocol.errors import CommandError
+from protocol.replies import Error, KnownReply, Welcome
+from protocol.requests import MakeMove, Request
+from protocol.state import State
+
+MOST_UNHEARD_EVENTS = 256
+Reply = TypeVar("Reply", bound=KnownReply)
+Answer = dict[type, Any]  # what came for a request, by kind: an Error, or Done and the replies before it
+
+
+class Refused(CommandError):
+    """The other end said no, in these words."""
+
+    def __init__(self, message: str, code: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Channel(ABC):
+    """Requests go in and are answered in order. Events go to the listener, before the answer they led to."""
+
+    welcome: Welcome
+    rooms: dict[str, State]  # the latest snapshot of each, which its user drops when done with a finished one
+    address: Address | None = None
+    ended: State | None = None  # the match that finished since this player was last here
+
+    def __init__(self) -> None:
+        self._unheard: deque[Event] = deque(maxlen=MOST_UNHEARD_EVENTS)
+        self._listener: Callable[[Event], object] = self._unheard.append
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """Those for whom this keyboard speaks."""
+        return (self.welcome.player,)
+
+    @abstractmethod
+    def send(self, request: Request) -> asyncio.Future[Answer]: ...
+
+    async def ask(self, request: Request, kind: type[Reply]) -> Reply:
+        """Raises Refused."""
+        answer = await self.send(request)
+        if error := answer.get(Error):
+            raise Refused(error.message, error.code)
+        if not isinstance(reply := answer.get(kind), kind):
+            raise Refused("The server's answer made no sense.", "senseless")
+        return reply
+
+    def listen(self, listener: Callable[[Event], object]) -> None:
+        """It first hears what came while nobody listened."""
+        self._listener = listener
+        while self._unheard:
+            listener(self._unheard.popleft())
+
+    def publish(self, event: Event) -> None:
+        self._listener(event)
+
+
+def failure(code: str, message: str) -> Answer:
+    """A refusal that no server made."""
+    return {Error: Error(code=code, message=message)}
+
+
+def move_request(state: State, move: BaseModel) -> MakeMove:
+    """The request that answers a snapshot with a move, listed in it or not."""
+    fields = move.model_dump(exclude_none=True)
+    return MakeMove.model_validate({"room": state.room, "seq": state.seq, "move": fields})

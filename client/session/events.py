@@ -1,0 +1,121 @@
+"""What each event from a channel does to the model."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from client.games import game_in
+from client.net.address import parse_address
+from client.net.events import Event, Fatal, Instruction, Notice, Offline, Online, Snapshot
+from client.session import chat, club, rooms
+from client.session.core import Session
+from client.state.model import Outage
+from client.state.room import SeenRoom
+from client.state.screens import Banner, InRoom
+from client.views import room_words
+from protocol.errors import CommandError
+from protocol.replies import Chat, Error, Guide, Left, Lobby, RecentChat, Welcome
+from protocol.state import State
+
+
+def fold(session: Session, event: Event) -> None:
+    model = session.model
+    match event:
+        case Snapshot(before, after):
+            _on_snapshot(session, before, after)
+        case Chat():
+            chat.hear(session, event.room, [event])
+        case RecentChat():
+            chat.hear(session, event.room, event.lines)
+        case Guide() if event.room in model.rooms:
+            model.notes[event.room].guide = event.game
+        case Left():
+            model.notes.pop(event.room, None)
+            if model.screens[0] == InRoom(event.room):
+                model.screens[0] = Banner()
+        case Lobby():
+            club.update_lobby(session, event)
+        case Instruction(text, step, steps):
+            model.lesson = f"Lesson {step}/{steps}: {text}"
+            model.fresh.clear()
+            session.say(model.lesson, "aside")
+        case _:
+            _on_connection(session, event)
+    session.changed()
+
+
+def _on_connection(session: Session, event: Event) -> None:
+    model = session.model
+    match event:
+        case Welcome():
+            _on_welcome(session, event)
+        case Offline(reason, retry_in):
+            was, model.outage = model.outage, Outage(reason, time.monotonic() + retry_in)
+            if was is None:
+                session.say(f"Offline: {reason.rstrip('.')}. Reconnecting.", "error")
+        case Online():
+            model.outage = None
+            session.say("Back online.", "notice")
+            session.spawn(rooms.carry_on(session))
+        case Notice(text) | Error(message=text):
+            session.say(text, "notice")
+        case Fatal(reason):
+            session.fail(CommandError(reason))
+
+
+def _on_welcome(session: Session, welcome: Welcome) -> None:
+    server, channel = session.model.server, session.channel
+    if server is None or channel is None or channel.address is None:
+        return
+    address, is_nearby = channel.address, False
+    for offered in reversed(welcome.addresses):  # The best for invitations comes first.
+        with suppress(CommandError):
+            address, is_nearby = parse_address(offered.url), offered.same_network_only
+    session.model.server = replace(
+        server,
+        players=channel.players,
+        invite_url=address.http_url,
+        has_page=welcome.web,
+        same_network_only=is_nearby,
+    )
+
+
+def _on_snapshot(session: Session, before: State | None, after: State) -> None:
+    model = session.model
+    model.notes[after.room].received = time.monotonic()
+    model.people.update({seat.player: seat.name for seat in after.seats if seat.player})
+    if before and model.screens[0] == InRoom(after.room):
+        _advance(session, model.seen(before), model.seen(after))
+    elif before and (before.status, after.status) == ("waiting", "playing") and model.seen(after).seats:
+        session.say(f"Your match in room {after.room} has begun. Type join {after.room}.", "notice")
+        session.ring()
+    offer = room.state.rematch if (room := model.room) and room.seats else None
+    if offer and offer.room in model.rooms and model.screens[0] != InRoom(offer.room):
+        session.say("The rematch is on.", "notice")
+        rooms.enter(session, offer.room)
+        session.ring()
+
+
+def _advance(session: Session, before: SeenRoom, after: SeenRoom) -> None:
+    model, game = session.model, game_in(after)
+    if (
+        before.state.kind != after.state.kind
+    ):  # Only a broken server does this, and nothing of the past applies.
+        del model.notes[after.code]
+        rooms.enter(session, after.code)
+        return
+    for line in room_words.news(before, after):
+        session.say(*line)
+    if before.state.status != after.state.status:
+        model.question = None
+    if game is None or game_in(before) is None:
+        if before.state.status != after.state.status:
+            rooms.enter(session, after.code)
+            if game:
+                session.ring()
+    elif game.is_new_turn(before, after) and model.study is None:
+        if session.interface.is_linear:
+            model.close_page()
+        if not model.is_covered:
+            model.selection = model.selection.for_new_turn(stays=game.keeps_focus)
+            session.interface.show()

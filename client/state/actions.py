@@ -1,0 +1,151 @@
+"""Everything that a player can ask for. `session.dispatch` says what carries each out."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from client.net.address import Address
+from client.state.action import Action
+from client.state.screens import Screen
+from protocol.requests import Request
+
+DEFAULT_KIND = "flip"
+
+
+class Wish(NamedTuple):
+    """A game, and only those options that were asked for."""
+
+    kind: str = DEFAULT_KIND
+    private: bool = False
+    options: Mapping[str, Any] = {}
+
+
+# On the screen
+
+
+class Open(Action, frozen=True):
+    screen: Screen
+
+
+class Back(Action, frozen=True): ...
+
+
+class ShowTable(Action, frozen=True): ...
+
+
+class Tell(Action, frozen=True):
+    lines: Sequence[str]
+
+
+class Suggest(Action, frozen=True):
+    """Offer the start of a command, for the player to finish."""
+
+    command: str
+
+
+class Switch(Action, frozen=True):
+    setting: Literal["muted", "tutor", "bell"]
+    on: bool
+    said: str
+
+
+# In a room
+
+
+class Play(Action, frozen=True):
+    moves: Sequence[BaseModel]
+
+
+class Remember(Action, frozen=True):
+    """Keep something in the room's memo."""
+
+    name: str
+    value: object
+    said: str
+
+
+class Send(Action, frozen=True):
+    """A request whose effect shows by itself."""
+
+    request: Request
+
+
+class GiveUp(Action, frozen=True):
+    """Resign, leave the room, or both. A person is asked before it loses them a match."""
+
+    leave: bool
+    is_sure: bool = False
+
+
+# Coming and going
+
+
+class Start(Action, frozen=True):
+    way: Literal["match", "create", "host", "hotseat", "solo"]
+    wish: Wish = Wish()
+
+
+class PlayBot(Action, frozen=True):
+    level: str
+    wish: Wish = Wish()
+
+
+class Visit(Action, frozen=True):
+    room: str
+    to_watch: bool = False
+
+
+class Connect(Action, frozen=True):
+    address: Address
+
+
+class Learn(Action, frozen=True): ...
+
+
+class GoHome(Action, frozen=True): ...
+
+
+class Quit(Action, frozen=True):
+    how: str = ""  # in mid-match, resign or later
+
+
+# The club
+
+
+class ShowLobby(Action, frozen=True):
+    page: int = 1
+
+
+class ShowLeaderboard(Action, frozen=True):
+    page: int = 1
+
+
+class ShowHistory(Action, frozen=True):
+    page: int = 1
+
+
+class ShowRecord(Action, frozen=True):
+    player: str | None
+
+
+# Study
+
+
+class Hint(Action, frozen=True): ...
+
+
+class OpenReplay(Action, frozen=True):
+    source: Path | str | None  # a file, a room's code, or the match at hand
+    review: bool = False
+
+
+class Step(Action, frozen=True):
+    """Through a replay's moves, or a review's games."""
+
+    by: int
+
+
+class Export(Action, frozen=True):
+    path: Path | None

@@ -1,0 +1,78 @@
+"""A command, defined once for both interfaces, help, the bar of actions and completion."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from client.state.action import Action
+from client.state.actions import Suggest
+from client.state.model import Model
+from client.state.room import SeenRoom
+from client.state.screens import LobbySheet
+from protocol.errors import CommandError
+
+
+def always(model: Model) -> bool:
+    return True
+
+
+def in_lobby(model: Model) -> bool:
+    return isinstance(model.screen, LobbySheet)
+
+
+def room_of(model: Model) -> SeenRoom:
+    if (room := model.room) is None:
+        raise CommandError("You are not at a table.")
+    return room
+
+
+class Need(NamedTuple):
+    """A condition for a command to make sense, and what to say when it does not hold."""
+
+    holds: Callable[[Model], bool]
+    otherwise: str
+
+    def check(self, model: Model) -> None:
+        if not self.holds(model):
+            raise CommandError(self.otherwise)
+
+
+class Command(Action, frozen=True):
+    """As an action, it is what its name alone would do."""
+
+    usage: str  # the name, then its arguments: REQUIRED, [OPTIONAL]
+    summary: str
+    means: Action | Callable[[Model, str], Action]  # given the rest of the line; raises CommandError
+    needs: Sequence[Need] = ()
+    offered: Callable[[Model], bool] = lambda model: False  # on the bar, once its needs are met
+    aliases: Sequence[str] = ()
+    arguments: Callable[[Model], Sequence[str]] = lambda model: ()  # for completion
+    is_move: bool = False  # from a pipe, it waits for its turn
+    is_final: bool = False  # it ends something, so a sentence that only begins with its name is refused
+
+    @property
+    def name(self) -> str:
+        return self.usage.split()[0]
+
+    @property
+    def on_click(self) -> Action:
+        return Suggest(self.name) if self.usage.removeprefix(self.name).strip()[:1].isupper() else self
+
+    def is_usable(self, model: Model) -> bool:
+        return all(need.holds(model) for need in self.needs)
+
+    def read(self, model: Model, rest: str) -> Action:
+        if rest and self.is_final:
+            raise CommandError(f"To {self.name}, type that word alone. To chat, begin with say.")
+        return self.means if isinstance(self.means, Action) else self.means(model, rest)
+
+
+NO_REPLAY = Need(
+    lambda model: not model.study or model.study.graph, "This is a replay. Type next, prev or back."
+)
+AT_TABLE = (NO_REPLAY, Need(lambda model: model.room is not None, "You are not at a table."))
+ON_SERVER = Need(lambda model: model.is_networked, "That needs a server. Type connect and its address.")
+
+
+def at_table(kind: str) -> Sequence[Need]:
+    """The needs of a game's moves."""
+    return (*AT_TABLE, Need(lambda model: room_of(model).state.kind == kind, "Not in this game."))

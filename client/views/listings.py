@@ -1,0 +1,124 @@
+"""The menu and the club's lists, as sheets that both interfaces show."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import get_args
+
+from client.drawing.text import clip, count, pad
+from client.games import GAMES
+from client.games.base import Game
+from client.net.address import Address
+from client.state import actions
+from client.state.actions import DEFAULT_KIND, Open, Start, Suggest, Wish
+from client.state.model import Server
+from client.state.room import tag, told_apart
+from client.state.screens import HomeSheet, LobbySheet, Row, Sheet
+from protocol.base import BotLevel
+from protocol.replies import History, Leaderboard, ListedRoom, Lobby, PastMatch, Record, Standing
+
+BOT_LEVELS: tuple[str, ...] = get_args(BotLevel)
+BOTS = Sheet("Choose a bot", [Row(level, action=actions.PlayBot(level)) for level in BOT_LEVELS])
+_MOST_RECENT = 3
+
+
+def _other_games() -> list[Game]:
+    return [game for game in GAMES.values() if game.kind != DEFAULT_KIND]
+
+
+def home(recent: Sequence[Address]) -> HomeSheet:
+    choices = [
+        ("Learn to play, in two minutes", actions.Learn()),
+        ("Play a bot", Open(BOTS)),
+        ("Host a game for a friend", Start("host")),
+        ("Join a server", Suggest("connect")),
+        *((f"Back to {clip(server.label, 26)}", actions.Connect(server)) for server in recent[:_MOST_RECENT]),
+        ("Two at one keyboard", Start("hotseat")),
+        *((f"Play {game.title} alone", Start("solo", Wish(game.kind))) for game in _other_games()),
+        ("Read the rules", Open(rules(GAMES[DEFAULT_KIND]))),
+        ("Quit", actions.Quit()),
+    ]
+    return HomeSheet("Welcome to Flip", [Row(label, action=action) for label, action in choices])
+
+
+def rules(game: Game) -> Sheet:
+    return paragraphs(f"The rules of {game.title}", game.rules)
+
+
+def paragraphs(title: str, texts: Iterable[str]) -> Sheet:
+    return Sheet(title, [row for text in texts for row in (Row(text), Row(""))][:-1])
+
+
+def _listed(room: ListedRoom) -> Row:
+    game, verb = GAMES.get(room.kind), "join" if room.joinable else "watch"
+    names = told_apart(room.players)
+    people = [
+        f"{name} ({person.rating})" if person.rating else name
+        for name, person in zip(names, room.players, strict=True)
+    ]
+    about = [game.title, game.summarise(room.options)] if game else [room.kind]
+    who = (" v " if game and game.is_duel else ", ").join(people)
+    text = f"{verb:5} {room.room}  {pad(who, 24)}  {', '.join(filter(None, about))}"
+    return Row(text, action=actions.Visit(room.room, not room.joinable), key=room.room)
+
+
+def lobby(listing: Lobby, server: Server | None) -> LobbySheet:
+    rows = [
+        Row("Quick match", action=Start("match")),
+        Row("Open a private room for a friend", action=Start("create", Wish(private=True))),
+        Row("Open a room with options", action=Suggest("create")),
+        *(
+            Row(f"Sit at a {game.title} table", action=Start("match", Wish(game.kind)))
+            for game in _other_games()
+        ),
+        Row(""),
+        *([_listed(room) for room in listing.rooms] or [Row("No open rooms or live matches.", "dim")]),
+    ]
+    title = f"Lobby of {server and server.label}: {count(listing.total, 'room')}"
+    return LobbySheet(title, rows, actions.ShowLobby, listing.page, listing.more)
+
+
+def lobby_news(before: Sheet, after: Sheet) -> list[str]:
+    old, staying = before.choices, {row.key for row in after.rows}
+    new = [f"New in the lobby: {row.text}" for row in after.rows if row.key and row.action not in old]
+    return new + [f"Gone from the lobby: {row.key}" for row in before.rows if row.key not in staying]
+
+
+def _rating(standing: Standing) -> str:
+    return "unrated" if standing.rating is None else f"{standing.rating}{'?' * standing.provisional}"
+
+
+def leaderboard(board: Leaderboard, players: Sequence[str]) -> Sheet:
+    rows = [
+        Row(
+            f"{one.rank:>4}  {pad(clip(one.name, 26), 26)} {tag(one.player)}  {_rating(one):6}"
+            f"  won {one.wins}, lost {one.losses}{' (you)' * (one.player in players)}",
+            action=actions.ShowRecord(one.player),
+        )
+        for one in board.players
+    ]
+    empty = [Row("Nobody has finished a rated match yet.", "dim")]
+    return Sheet("Leaderboard", rows or empty, actions.ShowLeaderboard, board.page, board.more)
+
+
+def record(standing: Record) -> str:
+    rank = f", rank {standing.rank}" if standing.rank else ""
+    rating = "unrated" if standing.rating is None else f"rating {standing.rating}"
+    return (
+        f"Record of {standing.name}{tag(standing.player)}: won {standing.wins}, lost {standing.losses}; "
+        f"{rating}{' (provisional)' * (standing.provisional and standing.rating is not None)}{rank}."
+    )
+
+
+def _past(match: PastMatch, players: Sequence[str]) -> Row:
+    ours = int(match.players[1].player in players)
+    verdict = "no result" if match.winner is None else "won" if match.winner == ours else "lost"
+    how = "" if match.reason == "points" else f" ({match.reason})"
+    day = datetime.fromtimestamp(match.ended).strftime("%Y-%m-%d %H:%M")
+    score = f"{match.scores[ours]}-{match.scores[1 - ours]}"
+    text = f"{match.room}  {day}  {verdict} {score} against {told_apart(match.players)[1 - ours]}{how}"
+    return Row(text, action=actions.OpenReplay(match.room))
+
+
+def history(past: History, players: Sequence[str]) -> Sheet:
+    rows = [_past(match, players) for match in past.matches] or [Row("No finished matches yet.", "dim")]
+    return Sheet("Your matches: choose one to replay it", rows, actions.ShowHistory, past.page, past.more)
