@@ -44,11 +44,6 @@ def flip_low_when_every_play_pays(table: Table) -> list[Move]:
     return the_best(low, lambda flip: -flip.face)
 
 
-def keep_high_dice(table: Table) -> list[Move]:
-    high = [move for move in legal_moves(table) if isinstance(move, Flip) and move.face >= 4]
-    return [move for move in legal_moves(table) if move not in high] if high else []
-
-
 def highest_die_regardless(table: Table) -> list[Move]:
     return the_best(plays(table), lambda play: (play.face, not play.locked))
 
@@ -73,7 +68,6 @@ RULES: dict[str, Rule] = {
     "If every play gives change, flip your lowest 1, 2 or 3": flip_low_when_every_play_pays,
     "Play the die that gets the fewest dice back": cheapest_play,
     "The first of those five that applies": all_together,
-    "Do anything but flip a 4, 5 or 6": keep_high_dice,
     "Play their highest die, whatever the change": highest_die_regardless,
 }
 
