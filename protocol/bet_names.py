@@ -1,7 +1,13 @@
-"""Reads bets as people type them, and gives their wire names. Whether a bet exists is for the rules."""
+"""Reads bets as people type them, and gives their wire names. Whether a bet stands is for the rules."""
 
 import re
 import unicodedata
+from collections.abc import Collection
+from contextlib import suppress
+from typing import TypeAlias
+
+Name: TypeAlias = tuple[str, str | None]
+"""A bet and its number."""
 
 _APOSTROPHES = re.compile("['`´‘’ʼ]")
 _WORD_OR_NUMBER = re.compile(r"\d+|[^\W\d_]+")
@@ -9,17 +15,31 @@ _AMOUNT = re.compile(r"[$€£]?(\d{1,15}|[1-9]\d{0,2}(?:,\d{3}){1,4})(?:[.,]00?
 _SPACE_AFTER_CURRENCY = re.compile(r"(?<=[$€£])\s+(?=\d)")
 _SPACE_BEFORE_CURRENCY = re.compile(r"(?<=\d)\s+(?=[$€£]\s*$)")
 _NEGATIVE = re.compile(r"(?:\D*\s)?[-−]\d")
+_AMOUNT_FIRST = re.compile(r"([$€£]?[\d,.]+[$€£]?) (?:chips? )?(on\b ?)?(.+)", re.IGNORECASE)
+_JOINED_NUMBERS = re.compile(r"\d+(-\d+)+")
+_PRINTED_ON_THE_LAYOUT = {
+    "1st12": "dozen 1",
+    "2nd12": "dozen 2",
+    "3rd12": "dozen 3",
+    "1-12": "dozen 1",
+    "13-24": "dozen 2",
+    "25-36": "dozen 3",
+    "1-18": "low",
+    "19-36": "high",
+}
 _FILLERS = {"on", "the", "bet", "st", "nd", "rd"}
 _OTHER_NAMES = {
     "": "straight",
     "aces": "two",
     "boxcars": "twelve",
+    "craps": "any_craps",
     "dont_pass_line": "dont_pass",
     "dontcome": "dont_come",
     "dontpass": "dont_pass",
     "hard": "hardway",
     "hard_way": "hardway",
     "hardways": "hardway",
+    "odds": "pass_odds",
     "pass_line": "pass",
     "pass_line_odds": "pass_odds",
     "passline": "pass",
@@ -29,9 +49,10 @@ _OTHER_NAMES = {
 }
 
 
-def read_bet(text: str) -> tuple[str, str | None]:
+def read_bet(text: str) -> Name:
     """The name and number in "Don't Pass", "hard 6", "1st dozen" or "Split 2/1". Raises ValueError."""
     plain = unicodedata.normalize("NFKC", _APOSTROPHES.sub("", text)).casefold()
+    plain = _as_printed(plain) or plain
     parts = [part for part in _WORD_OR_NUMBER.findall(plain) if part not in _FILLERS]
     if not parts:
         raise ValueError("Name the bet, as in 'red' or 'place 6'.")
@@ -54,13 +75,68 @@ def read_amount(text: str) -> int:
     """The whole chips in "10", "$10", "1,000" or "10.00". Raises ValueError."""
     match = _AMOUNT.fullmatch(unicodedata.normalize("NFKC", text).strip())
     if not match:
-        raise ValueError(f"An amount is a whole number of chips, such as 10, not '{text}'.")
+        raise ValueError(f"An amount is a whole number of chips, such as 10, not '{text[:40]}'.")
     return int(match[1].replace(",", ""))
 
 
-def read_wager(text: str) -> tuple[str, str | None, int]:
-    """The name, number and amount in "place 6 $12". Raises ValueError."""
-    words = _SPACE_BEFORE_CURRENCY.sub("", _SPACE_AFTER_CURRENCY.sub("", text)).split()
-    if len(words) < 2 or not any(map(str.isdigit, words[-1])):
+def find_bet(text: str, bets: Collection[Name]) -> Name:
+    """The bet that is meant, at a table that has these. Raises ValueError.
+
+    Numbers alone will do, as in "1-2-4-5". So will some of them, as in "street 7", if only one bet fits.
+    """
+    bet, number = name = read_bet(text)
+    if name in bets or not bets or not number:
+        return name
+    if _has_letters(text):
+        typed = set(number.split("-"))
+        fitting = [one for one in bets if one[0] == bet and typed.issubset(str(one[1]).split("-"))]
+        return fitting[0] if len(fitting) == 1 else name
+    having = [one for one in bets if one[1] == number]
+    if len(having) > 1:
+        raise ValueError(f"Say which bet on {number}: {', '.join(f'{one} {number}' for one, _ in having)}.")
+    if not having:
+        raise ValueError(f"No bet lies on {number[:40]}.")
+    return having[0]
+
+
+def read_wager(
+    text: str, bets: Collection[Name] = (), chip: int | None = None
+) -> tuple[str, str | None, int]:
+    """The name, number and amount in "place 6 $12" or "12 on place 6". Raises ValueError.
+
+    Without "on" the last number is the amount, unless what comes before it is no bet of the table's.
+    If there is a `chip`, a bet that is named without an amount is for that.
+    """
+    text = _SPACE_BEFORE_CURRENCY.sub("", _SPACE_AFTER_CURRENCY.sub("", " ".join(text.split())))
+    before, _, last = text.rpartition(" ")
+    first = _AMOUNT_FIRST.fullmatch(text)
+    if first and (first[2] or _starts_with_its_amount(first[1], first[3], before, bets)):
+        return *find_bet(first[3], bets), read_amount(first[1])
+    if chip and (_has_letters(text) or _JOINED_NUMBERS.fullmatch(text)):
+        with suppress(ValueError):
+            if (name := read_bet(text) if _has_letters(text) else find_bet(text, bets)) in bets:
+                return *name, chip
+    if not before or not any(map(str.isdigit, last)) or _as_printed(text):
         raise ValueError("Give the bet and then its amount, as in 'red 5' or 'place 6 12'.")
-    return *read_bet(" ".join(words[:-1])), read_amount(words[-1])
+    return *find_bet(before, bets), read_amount(last)
+
+
+def _starts_with_its_amount(number: str, rest: str, all_but_last: str, bets: Collection[Name]) -> bool:
+    """As "5 red", "$5 place 6" and "12 place 6" do, but not "6 place 12" or "1 2 5"."""
+    if not _has_letters(rest):
+        return bool(_as_printed(rest))
+    return (
+        not number.isdecimal()
+        or not any(map(str.isdigit, rest.split()[-1]))
+        or read_bet(all_but_last) not in bets
+    )
+
+
+def _as_printed(text: str) -> str | None:
+    """The bet that a Roulette layout labels so."""
+    words = [word for word in text.lower().replace("–", "-").split() if word not in ("on", "the")]
+    return _PRINTED_ON_THE_LAYOUT.get("".join(words))
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))

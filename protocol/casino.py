@@ -9,6 +9,7 @@ from protocol.base import Count, Face, Lenient, Sentence, Strict, Word
 
 MOST_SEATS = 6
 STARTING_CHIPS = 1000
+CASINO_ODDS = "3-4-5"
 _MOST_BETS = 512
 _MULTIPLES = "^[1-9][0-9]{0,3}(-[1-9][0-9]{0,3}-[1-9][0-9]{0,3})?x?$"
 
@@ -19,17 +20,23 @@ SpotNames = Annotated[list[Word], Field(max_length=_MOST_BETS)]
 
 class TableOptions(Strict):
     minimum: int = Field(
-        default=1, ge=1, le=STARTING_CHIPS, description="The least for all of one player's bets together."
+        default=1, ge=1, le=STARTING_CHIPS, description="The least for one player's bets, as `house` says."
     )
     maximum: int = Field(
         default=100,
         validate_default=True,
         ge=1,
         le=1_000_000,
-        description="The most for all of one player's bets together.",
+        description="The most for one player's bets, as `house` says.",
     )
     countdown: int = Field(
         default=20, ge=1, le=600, description="Seconds that the table waits once someone is ready."
+    )
+
+    house: Literal["simple", "casino"] = Field(
+        default="simple",
+        description="`simple` limits all of a player's bets together, and pays exactly. `casino` limits each "
+        "bet but odds, pays whole chips, leaves winning Place bets up, and takes bets on the zeros.",
     )
 
     @field_validator("maximum")
@@ -65,6 +72,12 @@ class CrapsOptions(TableOptions):
         json_schema_extra={"pattern": _MULTIPLES},
     )
     triple_field: bool = Field(default=False, description="The Field pays 3:1 on 12.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_casino_caps_odds(cls, given: Any) -> Any:
+        implied = isinstance(given, dict) and given.get("house") == "casino" and given.get("odds") is None
+        return {**given, "odds": CASINO_ODDS} if implied else given
 
     @field_validator("odds")
     @classmethod
@@ -104,6 +117,38 @@ class RebuyMove(Strict):
     kind: Literal["rebuy"] = "rebuy"
 
 
+class PressMove(Strict):
+    """Double one of your bets; or if none is named, those that have just won and stayed up."""
+
+    kind: Literal["press"] = "press"
+    bet: str | None = Field(default=None, max_length=32)
+    number: str | None = Field(default=None, max_length=32)
+
+
+class MaxOddsMove(Strict):
+    """Craps: put all the odds that the table and your chips allow behind your line and come bets."""
+
+    kind: Literal["max_odds"] = "max_odds"
+
+
+class SpreadMove(Strict):
+    """Craps: place 5, 6, 8 and 9 (`inside`), or those with 4 and 10 (`across`)."""
+
+    kind: Literal["inside", "across"]
+    amount: int = Field(
+        ge=1,
+        lt=2**40,
+        description="For each number, rounded up to fives, and to as many sixes on 6 and 8. "
+        "A multiple of 22 inside, or of 32 across, is the total.",
+    )
+
+
+class CallMove(Strict):
+    """Craps under casino rules: call your Place and Buy bets off, or on again."""
+
+    kind: Literal["off", "on"]
+
+
 class Spot(Lenient):
     bet: Word
     number: Word | None = None
@@ -133,6 +178,7 @@ class Choices(Lenient):
     fixed: SpotNames = Field(default_factory=list, description="Its bets that cannot be taken back.")
     repeat: Count = Field(default=0, description="The chips that `repeat` would bet.")
     rebuy: bool = Field(default=False, description="Whether it is broke, and may `rebuy`.")
+    off: bool = Field(default=False, description="Whether it has called its Place and Buy bets off.")
 
 
 class TableGame(Lenient):
@@ -182,6 +228,7 @@ class Offer(Spot):
     title: Word
     pays: Word = Field(description="For people, such as `7:6` or `1:1, 2:1 on 2/12`.")
     fee: Chips = Field(description="For each chip bet, on top of it.")
+    unit: Count = Field(default=1, description="Other amounts than its multiples are paid rounded down.")
     edge: float = Field(description="The house edge: the expected loss divided by the price.")
     exact_edge: Word = Field(description="The same as a fraction, such as `1/19`.")
     covers: SpotNames = Field(default_factory=list, description="In Roulette, the pockets that win it.")

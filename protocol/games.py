@@ -7,13 +7,17 @@ from pydantic import Discriminator, Field, Tag
 from protocol.base import Lenient, Strict, Word, other_than
 from protocol.casino import (
     BetMove,
+    CallMove,
     CrapsGame,
     CrapsOptions,
+    MaxOddsMove,
+    PressMove,
     RebuyMove,
     RemoveMove,
     RepeatMove,
     RouletteGame,
     RouletteOptions,
+    SpreadMove,
     TableGuide,
 )
 from protocol.flip import FlipGame, FlipMove, FlipOptions, PlayMove, ReadyMove, TakeMove
@@ -22,7 +26,18 @@ Kind = Literal["flip", "roulette", "craps"]
 Options = FlipOptions | RouletteOptions | CrapsOptions
 OPTIONS: dict[str, type[Strict]] = {"flip": FlipOptions, "roulette": RouletteOptions, "craps": CrapsOptions}
 Move = Annotated[
-    FlipMove | PlayMove | TakeMove | ReadyMove | BetMove | RemoveMove | RepeatMove | RebuyMove,
+    FlipMove
+    | PlayMove
+    | TakeMove
+    | ReadyMove
+    | BetMove
+    | RemoveMove
+    | RepeatMove
+    | RebuyMove
+    | PressMove
+    | MaxOddsMove
+    | SpreadMove
+    | CallMove,
     Field(discriminator="kind"),
 ]
 GameGuide = TableGuide

@@ -95,3 +95,8 @@ class Round(NamedTuple):
 
 def spell_odds(odds: Chips) -> str:
     return f"{odds.numerator}:{odds.denominator}"
+
+
+def rounded_down(unit: int) -> str:
+    """What a player is told of a payout that lost a fraction of a chip."""
+    return f"rounded down, as it wants multiples of {unit}"

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from protocol.casino import STARTING_CHIPS
-from server.games.casino.bets import InvalidBet, Point, Spot
+from server.games.casino.bets import InvalidBet, Point, Spot, Verdict
 from server.games.casino.limits import check_minimum
 from server.games.casino.money import CHIP, spell
 from server.games.casino.rules import Rules
 from server.games.casino.table import (
     BetPlaced,
+    BetsCalled,
     BetsTakenBack,
     BettingDone,
     ChipsIssued,
@@ -19,7 +20,6 @@ from server.games.casino.table import (
     Wager,
     as_bets,
     as_wagers,
-    total,
     without,
 )
 from server.games.errors import IllegalMove
@@ -56,8 +56,27 @@ class Dealer(NamedTuple):
         return placed
 
     def take_back(self, spot: Spot) -> BetsTakenBack:
-        staying = self.rules.take_back(self.point, self.gambler.bets, spot)
-        return BetsTakenBack(self.seat, without(self.gambler.wagers, as_wagers(staying)))
+        bets = self.gambler.bets
+        staying = self.rules.take_back(self.point, bets, spot)
+        return BetsTakenBack(self.seat, as_wagers({one: bets[one] for one in bets if one not in staying}))
+
+    def press(self, spot: Spot | None) -> list[BetPlaced]:
+        """Double a bet, or those that have just won and stayed up, to a size that is paid in full."""
+        bets = self.gambler.bets
+        winners = (won.spot for won in self.gambler.payouts if won.verdict == Verdict.WON and won.moved_to)
+        if spot and spot not in bets:
+            raise InvalidBet(f"You have no bet on {spot.title} to press.")
+        if not (spots := [spot] if spot else [one for one in winners if one in bets]):
+            raise InvalidBet("No bet of yours has just won and stayed up, so name the one to press.")
+        return self.place(
+            Wager(*one, bets[one] + -2 * bets[one] % self.rules.unit(self.point, one)) for one in spots
+        )
+
+    def call(self, off: bool) -> BetsCalled:
+        self.rules.check_call()
+        if off == self.gambler.called_off:
+            raise InvalidBet(f"Your Place and Buy bets are {'off' if off else 'on'} already.")
+        return BetsCalled(self.seat, off)
 
     def repeat(self) -> list[BetPlaced]:
         if wagers := self.repeatable():
@@ -82,8 +101,9 @@ class Dealer(NamedTuple):
 
     def pay(self, result: Draw) -> tuple[Payout, ...]:
         """The table may play without a player's word, so new bets that fall short of the minimum go back."""
-        short = () if _is_allowed(self._check_minimum) else self.gambler.added
-        played = self.rules.settle(self.point, as_bets(without(self.gambler.wagers, short)), result)
+        short = () if _is_allowed(self._check_minimum) else as_wagers(as_bets(self.gambler.added))
+        bets = as_bets(without(self.gambler.wagers, short))
+        played = self.rules.settle(self.point, bets, result, called_off=self.gambler.called_off)
         return (
             *(Payout(*wager.spot, wager.amount, RETURNED, wager.amount * CHIP) for wager in short),
             *(
@@ -97,7 +117,7 @@ class Dealer(NamedTuple):
 
     def repeatable(self) -> list[Wager]:
         bets = self.gambler.bets
-        missing = without(self.gambler.previous, self.gambler.wagers)
+        missing = as_wagers(as_bets(without(self.gambler.previous, as_wagers(bets))))
         return [one for one in missing if _is_allowed(self.rules.check, self.point, bets, one.spot)]
 
     def closed(self) -> list[Spot]:
@@ -108,14 +128,14 @@ class Dealer(NamedTuple):
 
     def fixed(self) -> list[Spot]:
         """Whether a bet can come down does not hang on the others, so each is asked about alone."""
-        lying = ((wager.spot, {wager.spot: wager.amount}) for wager in self.gambler.wagers)
+        lying = ((spot, {spot: amount}) for spot, amount in self.gambler.bets.items())
         return [
             spot for spot, alone in lying if not _is_allowed(self.rules.take_back, self.point, alone, spot)
         ]
 
     def _check_minimum(self) -> None:
         if self.gambler.added:
-            check_minimum(total(self.gambler.wagers), self.minimum)
+            check_minimum(sum(self.gambler.wagers.values()), self.minimum)
 
 
 def _is_allowed(ask: Callable[..., object], *question: object) -> bool:

@@ -1,22 +1,28 @@
 """A casino game as a room plays it: coming and going, when a round is played, and the snapshot."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from random import Random
 from typing import Any
+
+import msgspec
 
 from protocol.casino import MOST_SEATS
 from protocol.games import Move
 from server.games.base import DropInGame, Event, Options
 from server.games.casino import table as tables
-from server.games.casino.bets import Point, Spot
+from server.games.casino.bets import Point, Spot, rounded_down
 from server.games.casino.dealer import FULL_STACK, RETURNED, Dealer
 from server.games.casino.edge import house_edge
-from server.games.casino.money import to_number
+from server.games.casino.money import CHIP, to_number
 from server.games.casino.rules import Rules
-from server.games.casino.table import AnyTable, Payout, Wager
+from server.games.casino.table import AnyTable, Gambler, Payout, Wager
 from server.games.errors import IllegalMove
+
+_MOST_ENCODED = 2_048
+_lately_encoded: OrderedDict[tuple[int, str], tuple[object, msgspec.Raw]] = OrderedDict()
 
 
 class LiveTable(DropInGame[AnyTable]):
@@ -48,12 +54,16 @@ class LiveTable(DropInGame[AnyTable]):
         return tables.evolve(state, event)
 
     def decide(self, state: AnyTable, seat: int, move: Move) -> Sequence[Event]:
-        dealer = self._dealer(state, seat)
+        dealer = self.dealer(state, seat)
         match move.kind:
             case "bet":
                 return dealer.place([Wager(move.bet, move.number, move.amount)])
             case "remove":
                 return [dealer.take_back(Spot(move.bet, move.number))]
+            case "press":
+                return dealer.press(Spot(move.bet, move.number) if move.bet else None)
+            case "off" | "on":
+                return [dealer.call(move.kind == "off")]
             case "repeat":
                 return dealer.repeat()
             case "rebuy":
@@ -82,7 +92,7 @@ class LiveTable(DropInGame[AnyTable]):
         """The result is drawn in the very step that closes the betting, so no bet can follow it."""
         rules = self.rules(state.options)
         result = rules.draw(rng)
-        payouts = tuple(self._dealer(state, seat).pay(result) for seat in range(len(state.gamblers)))
+        payouts = tuple(self.dealer(state, seat).pay(result) for seat in range(len(state.gamblers)))
         drawn = tables.Drawn(result, rules.next_point(state.point, result), payouts)
         return [drawn, *self.after_round(state, result, present)]
 
@@ -101,18 +111,20 @@ class LiveTable(DropInGame[AnyTable]):
         return state.options["countdown"] if any(gambler.ready for gambler in state.gamblers) else None
 
     def view(self, state: AnyTable) -> dict[str, Any]:
+        """A move changes one seat, and a seat may have 161 bets, so each seat's parts are encoded once."""
         gamblers, recent = state.gamblers, [self.show(result) for result in state.recent]
+        dealers = [self.dealer(state, seat) for seat in range(len(gamblers))]
         return {
             "kind": self.kind,
             "round": state.round,
             "chips": [to_number(gambler.cash) for gambler in gamblers],
-            "bets": [[_wager(wager) for wager in gambler.wagers] for gambler in gamblers],
+            "bets": [_encoded(one.wagers, _bets, one) for one in gamblers],
             "ready": [gambler.ready for gambler in gamblers],
             "last": recent[0] if recent else None,
             "recent": recent,
             "call": self.call(state.point_before, state.recent[0]) if recent else None,
-            "settled": [[self._settlement(state, paid) for paid in gambler.payouts] for gambler in gamblers],
-            "choices": [_choices(self._dealer(state, seat)) for seat in range(len(gamblers))],
+            "settled": [_encoded(one.payouts, self._settlements, state, one) for one in gamblers],
+            "choices": [_encoded(dealer.gambler, _choices, dealer) for dealer in dealers],
             "house": to_number(state.house),
             "issued": to_number(state.issued),
         }
@@ -120,32 +132,58 @@ class LiveTable(DropInGame[AnyTable]):
     def guide(self, options: Options) -> dict[str, Any]:
         return {"offers": _offers(self.rules(options))}
 
-    def _dealer(self, state: AnyTable, seat: int) -> Dealer:
+    def dealer(self, state: AnyTable, seat: int) -> Dealer:
         options = state.options
         limits = options["minimum"], options["maximum"]
         return Dealer(self.rules(options), state.point, *limits, seat, state.gamblers[seat])
 
-    def _settlement(self, state: AnyTable, payout: Payout) -> dict[str, Any]:
+    def _settlements(self, state: AnyTable, gambler: Gambler) -> list[dict[str, Any]]:
+        return [
+            {"bet": one.bet, "number": one.number, "amount": one.amount, "verdict": one.verdict}
+            | {"net": to_number(one.net), "why": self._why(state, one)}
+            for one in gambler.payouts
+        ]
+
+    def _why(self, state: AnyTable, payout: Payout) -> str:
         if payout.verdict == RETURNED:
-            why = f"under the table minimum of {state.options['minimum']:,}"
-        else:
-            why = self.explain(state, payout, state.recent[0])
-        return _wager(payout) | {"verdict": payout.verdict, "net": to_number(payout.net), "why": why}
+            return f"under the table minimum of {state.options['minimum']:,}"
+        why = self.explain(state, payout, state.recent[0])
+        rules, before = self.rules(state.options), state.point_before
+        if rules.casino and (decision := rules.decide(before, payout.spot, state.recent[0])):
+            if payout.amount * decision.returns % CHIP:
+                why += f"; {rounded_down(rules.unit(before, payout.spot))}"
+            why += "; it stays up" * decision.stays_up
+        return why
 
 
-def _wager(wager: Wager) -> dict[str, Any]:
-    return {"bet": wager.bet, "number": wager.number, "amount": wager.amount}
+def _encoded(source: object, build: Callable[..., object], *arguments: object) -> msgspec.Raw:
+    """What `build` makes, as JSON. It is made anew only if `source` is another object than before."""
+    key = id(source), build.__name__
+    if key not in _lately_encoded:
+        # The source is kept, so that its id cannot pass to another object.
+        _lately_encoded[key] = source, msgspec.Raw(msgspec.json.encode(build(*arguments)))
+        if len(_lately_encoded) > _MOST_ENCODED:
+            _lately_encoded.popitem(last=False)
+    _lately_encoded.move_to_end(key)
+    return _lately_encoded[key][1]
 
 
-@lru_cache(maxsize=1024)  # a move changes one seat's, and the snapshot has them all
+def _bets(gambler: Gambler) -> list[dict[str, Any]]:
+    return [
+        {"bet": bet, "number": number, "amount": amount} for (bet, number), amount in gambler.bets.items()
+    ]
+
+
 def _choices(dealer: Dealer) -> dict[str, Any]:
+    """A round replaces every gambler, so this changes only when the gambler does."""
     if not dealer.gambler.seated:
         return {}
     return {
         "closed": [*map(str, dealer.closed())],
         "fixed": [*map(str, dealer.fixed())],
-        "repeat": tables.total(dealer.repeatable()),
+        "repeat": sum(wager.amount for wager in dealer.repeatable()),
         "rebuy": dealer.is_broke(),
+        **({"off": True} if dealer.gambler.called_off else {}),
     }
 
 
@@ -155,6 +193,12 @@ def _offers(rules: Rules[Any]) -> list[dict[str, Any]]:
     return [
         spot._asdict()
         | {"title": spot.title, "pays": offer.pays, "fee": to_number(offer.fee)}
+        | {"unit": rules.unit(None, spot) if offer.odds else 1}
         | {"edge": float(edges[spot]), "exact_edge": str(edges[spot])}
         for spot, offer in rules.offers.items()
     ]
+
+
+def is_casino(options: Options) -> bool:
+    """A table that was opened before there was such an option has the simple rules."""
+    return options.get("house") == "casino"

@@ -122,10 +122,10 @@ class Rules(ABC, Generic[Result]):
         numbers = [other.number for other in self.offers if other.bet == spot.bet]
         if not numbers:
             names = ", ".join(dict.fromkeys(other.bet for other in self.offers))
-            return f"This table has no bet called '{spot.bet}'. It has {names}."
+            return f"This table has no bet called '{spot.bet[:40]}'. It has {names}."
         if numbers == [None]:
             return f"{Spot(spot.bet).title} takes no number."
         if len(numbers) > 12:
             numbers = [*numbers[:4], "...", numbers[-1]]
-        problem = f"There is no {spot.title}." if spot.number else f"{spot.title} needs a number."
+        problem = f"There is no {spot.title[:60]}." if spot.number else f"{spot.title} needs a number."
         return f"{problem} Choose from {', '.join(map(str, numbers))}."

@@ -3,11 +3,11 @@
 Logs count `Money` in the unit of `CHIP`, so that can never change.
 """
 
-from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, ClassVar, TypeAlias, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from server.games.base import Event
@@ -28,12 +28,21 @@ class Wager(Struct, frozen=True, gc=False, array_like=True):
     def spot(self) -> Spot:
         return Spot(self.bet, self.number)
 
+    @property
+    def name(self) -> str:
+        return f"{self.bet} {self.number}" if self.number else self.bet
+
 
 Wagers: TypeAlias = tuple[Wager, ...]
+Stacks: TypeAlias = dict[str, int]
+"""Bets as a checkpoint can hold them: the chips on each spot, by its name. Copied to be changed."""
 
 
 class Payout(Wager, frozen=True):
-    """The wager leaves its spot. It goes to another, or else `paid` goes to its player."""
+    """The wager leaves its spot. `paid` goes to its player, and includes it unless it is `moved_to` a spot.
+
+    A winner that stays up moves to its own.
+    """
 
     verdict: str
     paid: Money
@@ -41,7 +50,7 @@ class Payout(Wager, frozen=True):
 
     @property
     def net(self) -> Money:
-        return 0 if self.moved_to else self.paid - self.amount * CHIP
+        return self.paid if self.moved_to else self.paid - self.amount * CHIP
 
 
 class ChipsIssued(Event, frozen=True, tag="chips_issued.1"):
@@ -58,6 +67,11 @@ class BetPlaced(Event, frozen=True, tag="bet_placed.1"):
 class BetsTakenBack(Event, frozen=True, tag="bets_taken_back.1"):
     seat: int
     wagers: Wagers
+
+
+class BetsCalled(Event, frozen=True, tag="bets_called.1"):
+    seat: int
+    off: bool
 
 
 class BettingDone(Event, frozen=True, tag="betting_done.1"):
@@ -84,15 +98,16 @@ class Drawn(Event, frozen=True, tag="drawn.1"):
     payouts: tuple[tuple[Payout, ...], ...]  # by seat
 
 
-EVENTS = (ChipsIssued, BetPlaced, BetsTakenBack, BettingDone, StoodUp, SatAgain, CashedOut, Drawn)
+EVENTS = (ChipsIssued, BetPlaced, BetsTakenBack, BetsCalled, BettingDone, StoodUp, SatAgain, CashedOut, Drawn)
 
 
 class Gambler(Struct, frozen=True, gc=False):
     cash: Money = 0
-    wagers: Wagers = ()
-    added: Wagers = ()  # the part of `wagers` that no result has met yet
-    previous: Wagers = ()  # as the last round that they played began
+    wagers: Stacks = field(default_factory=dict)
+    added: Stacks = field(default_factory=dict)  # the part of `wagers` that no result has met yet
+    previous: Stacks = field(default_factory=dict)  # as the last round that they played began
     payouts: tuple[Payout, ...] = ()
+    called_off: bool = False
     ready: bool = False
     seated: bool = False
     has_chips: bool = False  # a leaver keeps them until their bets are settled
@@ -116,27 +131,34 @@ class Table(Struct, frozen=True, gc=False):
 AnyTable = TypeVar("AnyTable", bound=Table)
 
 
-def as_bets(wagers: Iterable[Wager]) -> Counter[Spot]:
-    bets: Counter[Spot] = Counter()
-    for wager in wagers:
-        bets[wager.spot] += wager.amount
-    return bets
+@lru_cache(maxsize=1024)
+def _spot_named(name: str) -> Spot:
+    return Spot(*name.split(" ", 1))
+
+
+def as_bets(stacks: Stacks) -> Bets:
+    return dict(zip(map(_spot_named, stacks), stacks.values(), strict=True))
 
 
 def as_wagers(bets: Bets) -> Wagers:
     return tuple(Wager(*spot, amount) for spot, amount in bets.items())
 
 
-def without(wagers: Wagers, gone: Iterable[Wager]) -> Wagers:
-    return as_wagers(as_bets(wagers) - as_bets(gone))
+def without(stacks: Stacks, gone: Iterable[Wager]) -> Stacks:
+    left = stacks.copy()
+    for wager in gone:
+        if left.get(name := wager.name, 0) > wager.amount:
+            left[name] -= wager.amount
+        else:
+            left.pop(name, None)
+    return left
 
 
-def _with(wagers: Wagers, more: Iterable[Wager]) -> Wagers:
-    return as_wagers(as_bets((*wagers, *more)))
-
-
-def total(wagers: Iterable[Wager]) -> int:
-    return sum(wager.amount for wager in wagers)
+def _with(stacks: Stacks, more: Iterable[Wager]) -> Stacks:
+    together = stacks.copy()
+    for wager in more:
+        together[wager.name] = together.get(wager.name, 0) + wager.amount
+    return together
 
 
 def evolve(table: AnyTable, event: Event) -> AnyTable:
@@ -151,10 +173,12 @@ def evolve(table: AnyTable, event: Event) -> AnyTable:
             return _seat(table, seat, _after_bet(table.gamblers[seat], wager, fee))
         case BetsTakenBack(seat, wagers):
             return _seat(table, seat, _after_taking_back(table.gamblers[seat], wagers))
+        case BetsCalled(seat, off):
+            return _seat(table, seat, replace(table.gamblers[seat], called_off=off))
         case BettingDone(seat):
             return _seat(table, seat, replace(table.gamblers[seat], ready=True))
-        case StoodUp(seat):
-            return _seat(table, seat, replace(table.gamblers[seat], seated=False))
+        case StoodUp(seat):  # A leaver's bets must work, to be played out.
+            return _seat(table, seat, replace(table.gamblers[seat], seated=False, called_off=False))
         case SatAgain(seat):
             return _seat(table, seat, replace(table.gamblers[seat], seated=True))
         case CashedOut(seat, money):
@@ -185,7 +209,7 @@ def _after_bet(gambler: Gambler, wager: Wager, fee: Money) -> Gambler:
 
 
 def _after_taking_back(gambler: Gambler, wagers: Wagers) -> Gambler:
-    cash = gambler.cash + total(wagers) * CHIP
+    cash = gambler.cash + sum(wager.amount for wager in wagers) * CHIP
     return replace(
         gambler, cash=cash, wagers=without(gambler.wagers, wagers), added=without(gambler.added, wagers)
     )
@@ -197,7 +221,7 @@ def _after_round(gambler: Gambler, payouts: tuple[Payout, ...]) -> Gambler:
         gambler,
         cash=gambler.cash + sum(payout.paid for payout in payouts),
         wagers=_with(without(gambler.wagers, payouts), moved),
-        added=(),
+        added={},
         previous=gambler.wagers or gambler.previous,
         payouts=payouts,
         ready=False,

@@ -41,7 +41,7 @@ RESTING_ON_COME_OUT = {"place", "buy", "come_odds"}
 WITH_COMMISSION = {"buy", "lay"}
 STAYING_UP = {"place", "buy", "hardway"}  # after a win, in a casino
 CALLED_OFF = {"place", "buy"}
-CASINO_ODDS = "3-4-5"
+SPREADS = {"inside": (5, 6, 8, 9), "across": POINTS}
 
 
 def commission(odds: Chips) -> Money:

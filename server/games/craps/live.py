@@ -7,12 +7,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from protocol.games import Move
 from server.games.base import Event, Options
-from server.games.casino.bets import Point, Verdict
-from server.games.casino.live import LiveTable
-from server.games.casino.table import EVENTS, Payout, Table
+from server.games.casino.bets import InvalidBet, Point, Verdict
+from server.games.casino.dealer import Dealer
+from server.games.casino.live import LiveTable, is_casino
+from server.games.casino.money import CHIP
+from server.games.casino.table import EVENTS, Payout, Table, Wager, as_wagers
 from server.games.craps.layout import COME_BETS, ODDS_BEHIND, POINTS, Faces
-from server.games.craps.rules import CrapsRules, is_seven_out, is_working
+from server.games.craps.rules import CrapsRules, backing, is_seven_out, is_working, spread, why_not_now
 
 _rules = lru_cache(maxsize=64)(CrapsRules)
 
@@ -31,12 +34,21 @@ class LiveCraps(LiveTable[CrapsTable]):
     event_types = (*EVENTS, DicePassed)
 
     def rules(self, options: Options) -> CrapsRules:
-        return _rules(odds=options["odds"], triple_field=options["triple_field"])
+        return _rules(odds=options["odds"], triple_field=options["triple_field"], casino=is_casino(options))
 
     def evolve(self, state: CrapsTable, event: Event) -> CrapsTable:
         if isinstance(event, DicePassed):
             return replace(state, shooter=event.seat)
         return super().evolve(state, event)
+
+    def decide(self, state: CrapsTable, seat: int, move: Move) -> Sequence[Event]:
+        dealer = self.dealer(state, seat)
+        match move.kind:
+            case "inside" | "across":
+                return dealer.place(as_wagers(spread(move.kind, move.amount)))
+            case "max_odds":
+                return dealer.place(_most_odds(self.rules(state.options), dealer))
+        return super().decide(state, seat, move)
 
     def advance(
         self, state: CrapsTable, present: frozenset[int], hurry: bool, rng: Random
@@ -50,7 +62,7 @@ class LiveCraps(LiveTable[CrapsTable]):
         return [DicePassed(_next_shooter(state, present))] if is_seven_out(state.point, result) else []
 
     def view(self, state: CrapsTable) -> dict[str, Any]:
-        spots = dict.fromkeys(wager.spot for gambler in state.gamblers for wager in gambler.wagers)
+        spots = dict.fromkeys(spot for gambler in state.gamblers for spot in gambler.bets)
         resting = [str(spot) for spot in spots if not is_working(state.point, spot)]
         return super().view(state) | {"point": state.point, "shooter": state.shooter, "resting": resting}
 
@@ -89,6 +101,27 @@ class LiveCraps(LiveTable[CrapsTable]):
         if payout.bet == "hardway":
             return f"{total} came the {'hard' if payout.verdict == Verdict.WON else 'easy'} way"
         return f"{total} came before 7"
+
+
+def _most_odds(rules: CrapsRules, dealer: Dealer) -> list[Wager]:
+    """As much as the cap, the maximum and the chips allow, in sizes that are paid in full if they can be."""
+    bets, point = dealer.gambler.bets, dealer.point
+    room = dealer.gambler.cash // CHIP
+    if not rules.casino:
+        room = min(room, dealer.maximum - sum(bets.values()))
+    backed = (spot for spot in rules.offers if spot.bet in ODDS_BEHIND and backing(spot) in bets)
+    if not (spots := [spot for spot in backed if not why_not_now(point, spot)]):
+        raise InvalidBet("Odds go behind a line or come bet that has its number, and you have none.")
+    wagers = []
+    for spot in spots:
+        lying, cap = bets.get(spot, 0), rules.odds_cap(point, bets, spot)
+        most = lying + room if cap is None else min(cap, lying + room)
+        if (more := (most - most % rules.unit(point, spot) or most) - lying) > 0:
+            wagers.append(Wager(*spot, more))
+            room -= more
+    if not wagers:
+        raise InvalidBet("You have all the odds that the table and your chips allow.")
+    return wagers
 
 
 def _next_shooter(table: CrapsTable, present: frozenset[int]) -> int | None:

@@ -2,6 +2,7 @@
 
 import re
 
+from protocol.casino import CASINO_ODDS
 from server.games.casino.bets import LOSS, PUSH, Bets, Decision, InvalidBet, Point, Spot, Verdict
 from server.games.casino.rules import Rules
 from server.games.craps import layout
@@ -27,7 +28,7 @@ class CrapsRules(Rules[Faces]):
 
     def __init__(self, *, odds: str | None = None, triple_field: bool = False, casino: bool = False) -> None:
         self.casino = casino
-        odds = odds or (layout.CASINO_ODDS if casino else None)
+        odds = odds or (CASINO_ODDS if casino else None)
         self.multiples = None if odds is None else read_multiples(odds)
         self.one_roll = layout.one_roll_odds(triple_field)
         self.offers = layout.offers(self.one_roll)
@@ -135,11 +136,19 @@ def backing(spot: Spot) -> Spot:
     return Spot(ODDS_BEHIND.get(spot.bet, spot.bet), spot.number)
 
 
+def spread(name: str, amount: int) -> dict[Spot, int]:
+    """The Place bets of "10 inside", which is for each number, or of "44 inside", which is the same."""
+    units = {Spot("place", str(n)): NUMBER_ODDS["place"][n].denominator for n in layout.SPREADS[name]}
+    one_each = sum(units.values())
+    times = -(-amount // min(units.values())) if amount % one_each else amount // one_each
+    return {spot: times * unit for spot, unit in units.items()}
+
+
 def read_multiples(text: str) -> dict[int, int]:
     """The odds multiple for each point. Raises ValueError."""
     match = _ODDS_MULTIPLE.fullmatch(text.lower())
     if not match:
         raise ValueError(
-            f"An odds multiple is a whole number from 1 to 9999, or three as in 3-4-5, not '{text}'."
+            f"An odds multiple is a whole number from 1 to 9999, or three as in 3-4-5, not '{text[:40]}'."
         )
     return layout.by_point(*(int(figure or match[1]) for figure in match.groups()))

@@ -5,7 +5,7 @@ from typing import Any
 
 from server.games.base import Options
 from server.games.casino.bets import Point, Spot, Verdict
-from server.games.casino.live import LiveTable
+from server.games.casino.live import LiveTable, is_casino
 from server.games.casino.table import Payout, Table
 from server.games.roulette.layout import COVERS, Pocket, colour
 from server.games.roulette.rules import RouletteRules
@@ -18,7 +18,7 @@ class LiveRoulette(LiveTable[Table]):
     state_type = Table
 
     def rules(self, options: Options) -> RouletteRules:
-        return _rules(european=options["european"], half_back=options["half_back"])
+        return _rules(european=options["european"], half_back=options["half_back"], casino=is_casino(options))
 
     def show(self, result: Pocket) -> object:
         return {"pocket": result}

@@ -31,7 +31,8 @@ def _replay(args: argparse.Namespace) -> None:
     house = arguments.house(args)
     standings = []
     was_played = False
-    for standing in replay.replay(house.open(), args.stake, read_script(read_lines(args.script), args.game)):
+    game = house.open()
+    for standing in replay.replay(game, args.stake, read_script(read_lines(args.script), game.rules)):
         was_played = True
         if args.json:
             print(replay.as_json(standing))

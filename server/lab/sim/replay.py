@@ -1,17 +1,19 @@
 """Plays a script through the game, and tells what happened after each result."""
 
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from server.games.casino.bets import Point
+from server.games.casino.bets import Point, rounded_down
 from server.games.casino.limits import check_minimum
 from server.games.casino.money import CHIP, Money, spell, to_number
 from server.lab.sim.model.bets import Bet
 from server.lab.sim.model.game import Game
 from server.lab.sim.model.player import Player
 from server.lab.sim.model.table import Table
-from server.lab.sim.script import Draw, Removal, Step, Wager, at_line
+from server.lab.sim.roulette.recorded import no_such_pocket
+from server.lab.sim.script import Call, Draw, Removal, Step, Wager, at_line
 from server.lab.sim.terminal import Terminal
 
 
@@ -28,6 +30,7 @@ class ScriptedPlayer(Player):
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
+        self.rounds_to_go = sys.maxsize
         self.news: list[str] = []
         self._part_back: Money = 0  # of the bet that is about to be called lost
 
@@ -40,18 +43,22 @@ class ScriptedPlayer(Player):
     def win(self, bet: Bet) -> None:
         before = self.cash
         super().win(bet)
-        self.news.append(f"{bet.outcome.spot.title} wins {spell(self.cash - before - bet.amount * CHIP)}")
+        outcome, profit = bet.outcome, self.cash - before - bet.amount * CHIP
+        is_short = profit < bet.amount * outcome.profit_per_chip(self.table.game.event_factory.current)
+        note = f" ({rounded_down(outcome.unit)})" * is_short
+        self.news.append(f"{outcome.spot.title} wins {spell(profit)}{note}")
 
     def lose(self, bet: Bet) -> None:
         self.news.append(f"{bet.outcome.spot.title} loses {spell(bet.amount * CHIP - self._part_back)}")
         self._part_back = 0
 
     def refund(self, bet: Bet, per_chip: Money = CHIP) -> None:
+        before = self.cash
         super().refund(bet, per_chip)
         if per_chip == CHIP:
             self.news.append(f"{bet.outcome.spot.title} gets {bet.amount:,} back")
         else:
-            self._part_back = bet.amount * per_chip
+            self._part_back = self.cash - before
 
 
 def replay(game: Game[Any], stake: int, steps: Iterable[tuple[int, Step]]) -> Iterator[Standing]:
@@ -73,10 +80,11 @@ def replay(game: Game[Any], stake: int, steps: Iterable[tuple[int, Step]]) -> It
                     last_bet_line = line
                 case Removal(spot):
                     player.take_back(str(spot))
+                case Call(off):
+                    (player.call_off if off else player.call_on)()
                 case Draw(result):
                     if result not in events:
-                        zeros = "0, 00" if "00" in events else "0"
-                        raise ValueError(f"This wheel has {zeros} and 1 to 36, not '{result[:40]}'.")
+                        raise ValueError(no_such_pocket(str(result), game.rules.results))
                     game.cycle(player, events[result])
                     shown = result if isinstance(result, str) else f"{result[0]} {result[1]}"
                     yield Standing(shown, player.cash, table.total, game.current_point(), player.news)

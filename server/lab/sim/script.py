@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from protocol.bet_names import read_bet, read_number, read_wager
+from protocol.bet_names import find_bet, read_number, read_wager
 from protocol.errors import CommandError
 from server.games.casino.bets import InvalidBet, Spot
+from server.games.casino.rules import Rules
 
 SCRIPT_VERSION = 1
 _LONGEST_LINE = 200
@@ -28,7 +29,11 @@ class Draw(NamedTuple):
     result: str | tuple[int, int]
 
 
-Step = Wager | Removal | Draw
+class Call(NamedTuple):
+    off: bool
+
+
+Step = Wager | Removal | Call | Draw
 
 
 @contextmanager
@@ -39,27 +44,29 @@ def at_line(number: int) -> Iterator[None]:
         raise CommandError(f"line {number}: {error}") from None
 
 
-def read_script(lines: Iterable[tuple[int, str]], game: str) -> Iterator[tuple[int, Step]]:
+def read_script(lines: Iterable[tuple[int, str]], rules: Rules[Any]) -> Iterator[tuple[int, Step]]:
     """Each step with its line number. Raises CommandError at a line that cannot be read."""
     for number, line in lines:
         text = " ".join(line.partition("#")[0].split(maxsplit=_LONGEST_LINE))
         with at_line(number):
             if len(text) > _LONGEST_LINE:
                 raise ValueError(f"This is too long for a line of a script: '{text[:40]}...'")
-            step = _read_line(text, game) if text else None
+            step = _read_line(text, rules) if text else None
         if step:
             yield number, step
 
 
-def _read_line(text: str, game: str) -> Step | None:
+def _read_line(text: str, rules: Rules[Any]) -> Step | None:
     match = _COMMAND.match(text)
     assert match
-    word, rest = match[1].lower(), match[2]
+    word, rest, game = match[1].lower(), match[2], rules.kind
     if word == "bet":
-        name, number, amount = read_wager(rest)
+        name, number, amount = read_wager(rest, rules.offers)
         return Wager(Spot(name, number), amount)
     if word == "remove":
-        return Removal(Spot(*read_bet(rest)))
+        return Removal(Spot(*find_bet(rest, rules.offers)))
+    if word in ("off", "on") and not rest:
+        return Call(word == "off")
     if word == "spin" and game == "roulette":
         return Draw(read_number(rest))
     if word == "roll" and game == "craps":

@@ -5,8 +5,9 @@ from collections.abc import Hashable, Mapping, Sequence
 from random import Random
 from typing import Any
 
+from protocol.casino import CASINO_ODDS
 from server.games.casino.bets import Spot
-from server.games.craps.layout import CASINO_ODDS, ODDS_BEHIND
+from server.games.craps.layout import ODDS_BEHIND
 from server.games.craps.rules import CrapsRules, read_multiples
 from server.lab.sim.craps import players, shooters
 from server.lab.sim.craps.dice import Dice
