@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar, Literal, TypeAlias
+from types import MappingProxyType
+from typing import Literal, TypeAlias
 
 from server.games.blackjack.cards import ACE, Hand
-from server.games.casino.bets import Spot
+from server.games.casino.bets import Offer, Spot
+from server.games.casino.betting import BettingRules
 from server.games.casino.money import CHIP, Money
 
 Move: TypeAlias = Literal["hit", "stand", "double", "split", "surrender", "insure", "decline"]
@@ -19,10 +21,11 @@ INSURANCE_ODDS = 2
 
 
 @dataclass(frozen=True)
-class BlackjackRules:
+class BlackjackRules(BettingRules):
     """The dealer always peeks. Any two cards may be doubled, and split aces get one card each."""
 
-    kind: ClassVar[str] = "blackjack"
+    kind = "blackjack"
+    offers = MappingProxyType({HAND: Offer.at(1)})
 
     decks: int = 6
     penetration: int = 75  # the percentage of the cards that is dealt before a shuffle

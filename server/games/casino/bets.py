@@ -1,4 +1,4 @@
-"""The words that both games use for bets, and for what becomes of them."""
+"""The words that casino games use for bets, and for what becomes of them."""
 
 from collections.abc import Mapping
 from enum import StrEnum

@@ -44,9 +44,9 @@ class _Recording:
         """A total will do for its dice, so long as no bet on the table tells them apart."""
         line, text, results = self._recorded[self._played]
         self._played += 1
-        game = self._game
+        game, decide = self._game, self._game.result_rules.decide
         for bet in game.table.bets if len(results) > 1 else ():
-            if len({game.rules.decide(game.current_point(), bet.outcome.spot, one) for one in results}) > 1:
+            if len({decide(game.current_point(), bet.outcome.spot, one) for one in results}) > 1:
                 raise CommandError(
                     f"line {line} has only the total, {text}, but the bet on {bet.outcome.name} "
                     "depends on the dice. Record both of them, as in 3-4."

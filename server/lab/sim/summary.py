@@ -11,12 +11,11 @@ from server.games.casino.money import CHIP, Money
 from server.lab.sim.exact import Chances
 from server.lab.sim.game_kind import Findings
 from server.lab.sim.model.path import Path
-from server.lab.sim.model.statistics import IntegerStatistics
+from server.lab.sim.model.statistics import Z_95, IntegerStatistics
 from server.lab.sim.plan import Plan
 from server.lab.sim.runs import Samples
 
 PERCENTILES = (0, 5, 25, 50, 75, 95, 100)
-_Z = 1.959964
 
 
 class Estimate(NamedTuple):
@@ -157,8 +156,8 @@ def spread(values: Sequence[int], unit: int) -> Spread:
 
 def chance(hits: int, n: int) -> Estimate:
     """With Wilson's interval, which stays honest near 0 and 1."""
-    centre = (hits + _Z**2 / 2) / (n + _Z**2)
-    margin = _Z * sqrt(hits * (n - hits) / n + _Z**2 / 4) / (n + _Z**2)
+    centre = (hits + Z_95**2 / 2) / (n + Z_95**2)
+    margin = Z_95 * sqrt(hits * (n - hits) / n + Z_95**2 / 4) / (n + Z_95**2)
     return Estimate(hits / n, (centre - margin if hits else 0.0, centre + margin if hits < n else 1.0))
 
 
@@ -171,7 +170,7 @@ def _mean(value: float, stdev: float | None, n: int) -> Estimate:
 
 def _student_t(freedom: int) -> float:
     """The 97.5% point, by its series in 1/freedom where that is good to a part in 500."""
-    series = _Z + 2.3723 / freedom + 2.8225 / freedom**2 + 2.5558 / freedom**3 + 1.5895 / freedom**4
+    series = Z_95 + 2.3723 / freedom + 2.8225 / freedom**2 + 2.5558 / freedom**3 + 1.5895 / freedom**4
     return {1: 12.706, 2: 4.303}.get(freedom, series)
 
 

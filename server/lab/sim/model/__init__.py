@@ -1,1 +1,1 @@
-"""The classes that both games share: a mutable shell over the pure rules."""
+"""The classes that all the games share: a mutable shell over the pure rules."""

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, Generic
 
 from server.games.casino.bets import Point, Spot
+from server.games.casino.betting import BettingRules
 from server.games.casino.limits import check_minimum
 from server.games.casino.rules import Rules
 from server.lab.sim.model.bets import Bet, Outcome
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Game(ABC, Generic[Event]):
-    rules: Rules[Any]
+    rules: BettingRules
 
     def __init__(self, event_factory: RandomEventFactory[Event], table: Table) -> None:
         self.event_factory = event_factory
@@ -28,7 +29,7 @@ class Game(ABC, Generic[Event]):
         table.game = self
 
     def cycle(self, player: Player, event: Event | None = None) -> bool:
-        """Play one spin or throw, drawn unless it is given. False if the player is not playing."""
+        """Play one round, whose event is drawn unless it is given. False if the player is not playing."""
         if not player.playing():
             return False
         table = self.table
@@ -56,6 +57,12 @@ class Game(ABC, Generic[Event]):
     def check(self, bet: Bet) -> None:
         """Raises InvalidBet, with the rule, unless the bet may be made now."""
 
+    @property
+    def result_rules(self) -> Rules[Any]:
+        """The rules of a game whose bets are decided by one result at a time. Not every game has them."""
+        assert isinstance(self.rules, Rules)
+        return self.rules
+
     def fixtures(self) -> list[object]:
         """The objects that play does not change, but for `state` and the event factory's `current`."""
         factory = self.event_factory
@@ -63,9 +70,9 @@ class Game(ABC, Generic[Event]):
 
     def effect(self, event: Event) -> Hashable:
         """Events with equal effects do the same to the point, and to the bets that are down now."""
-        point, result = self.current_point(), event.result
-        decisions = (self.rules.decide(point, bet.outcome.spot, result) for bet in self.table.bets)
-        return self.rules.next_point(point, result), *decisions
+        rules, point, result = self.result_rules, self.current_point(), event.result
+        decisions = (rules.decide(point, bet.outcome.spot, result) for bet in self.table.bets)
+        return rules.next_point(point, result), *decisions
 
     def current_point(self) -> Point:
         return None

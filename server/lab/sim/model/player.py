@@ -1,4 +1,4 @@
-"""A player of either game: the money, the rounds left, and when to leave."""
+"""A player of any game: the money, the rounds left, and when to leave."""
 
 from abc import ABC, abstractmethod
 from collections import Counter

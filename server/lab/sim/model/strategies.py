@@ -1,4 +1,4 @@
-"""Betting systems. Each sizes the bets on one outcome of either game, and never touches money."""
+"""Betting systems. Each sizes the bets on one outcome of any game, and never touches money."""
 
 from collections import deque
 from typing import ClassVar

@@ -1,4 +1,4 @@
-"""The table of either game: its limits, and the bets that lie on it."""
+"""The table of any game: its limits, and the bets that lie on it."""
 
 from __future__ import annotations
 

@@ -58,4 +58,4 @@ class Roulette(GameKind):
         return RoulettePlayer(table, outcome, system)
 
     def read_results(self, sheet: Sheet, game: Game[Any]) -> Sequence[Recorded]:
-        return read_spins(sheet, game.rules.results)
+        return read_spins(sheet, game.result_rules.results)
