@@ -3,18 +3,33 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Bet", "BettingStrategy", "CrapsPlayer", "RoulettePlayer", "Simulation", "simulate"]
+__all__ = [
+    "BasicStrategy",
+    "Bet",
+    "BettingStrategy",
+    "BlackjackPlayer",
+    "CrapsPlayer",
+    "PlayingStrategy",
+    "RoulettePlayer",
+    "Simulation",
+    "simulate",
+]
 
 _HOMES = {
+    "BasicStrategy": ".blackjack.plays",
     "Bet": ".model.bets",
     "BettingStrategy": ".model.strategies",
+    "BlackjackPlayer": ".blackjack.players",
     "CrapsPlayer": ".craps.players",
+    "PlayingStrategy": ".blackjack.plays",
     "RoulettePlayer": ".roulette.players",
     "Simulation": ".notebook",
     "simulate": ".notebook",
 }
 
 if TYPE_CHECKING:
+    from server.lab.sim.blackjack.players import BlackjackPlayer
+    from server.lab.sim.blackjack.plays import BasicStrategy, PlayingStrategy
     from server.lab.sim.craps.players import CrapsPlayer
     from server.lab.sim.model.bets import Bet
     from server.lab.sim.model.strategies import BettingStrategy

@@ -32,7 +32,8 @@ _TABLE_FLAGS = (
     Flag("minimum", f"the table minimum (default: {DEFAULT_MINIMUM})", _CHIPS),
     Flag("maximum", f"the table maximum (default: {DEFAULT_MAXIMUM})", _CHIPS),
 )
-_SAMPLES = Flag("samples", "sessions to play (default: 2000)", whole(1, 10**8))
+_DEFAULT_SAMPLES = ", ".join(f"{kind.default_samples} of {game}" for game, kind in GAMES.items())
+_SAMPLES = Flag("samples", f"sessions to play (default: {_DEFAULT_SAMPLES})", whole(1, 10**8))
 _ONLY_FOR_SIMULATION = (
     *("player", "bet", "samples", "rounds", "goal", "stop_loss", "stop_win"),
     *("sweep", "exact", "results", "csv", "plot"),
@@ -49,7 +50,9 @@ examples:
   flip-sim craps --player paroli@field --player mine.py:Mine --plot night.png
   flip-sim roulette --results spins.csv --player all
   flip-sim craps --script night.txt --stake 1000
-  flip-sim odds craps                   every bet's payout and exact edge"""
+  flip-sim odds craps                   every bet's payout and exact edge
+  flip-sim blackjack --player hi-lo     counting cards, and the edge by count
+  flip-sim odds blackjack --decks 2     basic strategy for these rules"""
 
 
 def parse(argv: Sequence[str] | None, parser_class: type[Parser] = Parser) -> argparse.Namespace:
@@ -159,7 +162,8 @@ def _flag_of_another_game(args: argparse.Namespace) -> str | None:
 
 def _misplaced_flag(args: argparse.Namespace) -> str | None:
     if args.list_odds or args.script is not None:
-        for name in _ONLY_FOR_SIMULATION + ("shooters",) + ("script",) * args.list_odds:
+        of_player = (flag.name for flag in GAMES[args.game].flags if flag.of_player)
+        for name in (*_ONLY_FOR_SIMULATION, *of_player, *["script"] * args.list_odds):
             if getattr(args, name) is not None:
                 return f"{_flag(name)} does not go with {'odds' if args.list_odds else '--script'}"
     for one, other in _EXCLUSIVE:

@@ -20,7 +20,7 @@ def obey(argv: Sequence[str] | None) -> None:
     args = arguments.parse(argv)
     if args.list_odds:
         house = arguments.house(*args.each)
-        print(house.kind.odds(house.open(), None if args.json else Terminal.detect()))
+        print(house.kind.odds(house.open(), house.options, None if args.json else Terminal.detect()))
     elif args.script is not None:
         _replay(*args.each)
     else:

@@ -19,15 +19,19 @@ def details(run: Run, terminal: Terminal) -> list[list[str]]:
     plan, summaries = run.plan, run.summaries
     return [
         _spreads(plan, summaries, terminal),
-        *(_findings(summary.label, one, terminal) for summary in summaries for one in summary.findings),
+        *(
+            [terminal.paint(summary.label, "strong"), *findings_table(one, terminal)]
+            for summary in summaries
+            for one in summary.findings
+        ),
         *(chart(plan, summary, terminal, 13 if len(summaries) <= 3 else 8) for summary in summaries),
     ]
 
 
-def _findings(label: str, findings: Findings, terminal: Terminal) -> list[str]:
+def findings_table(findings: Findings, terminal: Terminal) -> list[str]:
     rows = [terminal.heading(*(heading for heading, _ in findings.columns.values()))]
     rows += [[format(row[key], spec) for key, (_, spec) in findings.columns.items()] for row in findings.rows]
-    return [terminal.paint(label, "strong"), *terminal.columns(rows)]
+    return terminal.columns(rows)
 
 
 def _spreads(plan: Plan, summaries: list[Summary], terminal: Terminal) -> list[str]:

@@ -54,6 +54,7 @@ class Findings(NamedTuple):
     sentence: str
     columns: Mapping[str, tuple[str, str]]  # for each key of a row, its heading and its format
     rows: Sequence[Mapping[str, str | float]]
+    is_headline: bool = False  # the short report shows the table too, if it fits, in place of a chart
 
 
 FLAT = System(strategies.NoChangeBetting, "always bets {base} on {bet}")
@@ -92,7 +93,7 @@ class GameKind(ABC):
     usual_bet: str
     default_players: Sequence[str] = ("martingale", "flat")
     default_samples = 2_000
-    can_be_beaten = False  # if not, a gain is put down to luck
+    can_be_beaten = False  # if not, even a gain beyond the sample's margin is put down to luck
     refuses: Mapping[str, str] = MappingProxyType({})  # shared flags that do not work here, each with why
 
     @abstractmethod
@@ -119,8 +120,8 @@ class GameKind(ABC):
         """Apply the player's flags to any newly seated player. Raises CommandError."""
         return
 
-    def phrases(self, game: Game[Any], base_bet: int) -> Mapping[str, str]:
-        """What the descriptions of `Fixed` players may use."""
+    def phrases(self, game: Game[Any], base_bet: int, options: Options) -> Mapping[str, str]:
+        """What the descriptions of `Fixed` players may use, given the player's flags."""
         return {}
 
     def describe_bet(self, outcome: Outcome) -> str:
@@ -134,6 +135,6 @@ class GameKind(ABC):
         """What --results plays. Raises CommandError."""
         raise CommandError(f"--results does not work for {self.name}.")
 
-    def odds(self, game: Game[Any], terminal: Terminal | None) -> str:
+    def odds(self, game: Game[Any], options: Options, terminal: Terminal | None) -> str:
         """What `flip-sim odds` prints: JSON, if there is no terminal."""
-        return odds.odds_table(game.rules, terminal) if terminal else odds.odds_json(game.rules)
+        return odds.odds_table(game.result_rules, terminal) if terminal else odds.odds_json(game.result_rules)

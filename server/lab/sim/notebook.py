@@ -70,18 +70,23 @@ class Simulation:
 def simulate(game: str, player: str | type | Iterable[str | type] = (), **flags: object) -> Simulation:
     """Run flip-sim. Each keyword is one of its flags, as in `base_bet=5` or `sweep={"stake": [100, 200]}`.
 
-    A player is a name or a class. Raises ValueError.
+    A player, or a way to play, is a name or a class. Raises ValueError.
     """
     players = [player] if isinstance(player, str | type) else list(player)
     classes: dict[str, type] = {}
-    argv = [game]
-    for each in players:
-        if isinstance(each, type):
-            name = each.__name__ + "'" * sum(known.__name__ == each.__name__ for known in classes.values())
-            classes[name] = each
-        argv.append(f"--player={name if isinstance(each, type) else each}")
+
+    def named(value: object) -> object:
+        if not isinstance(value, type):
+            return value
+        name = value.__name__ + "'" * sum(known.__name__ == value.__name__ for known in classes.values())
+        classes[name] = value
+        return name
+
+    argv = [game, *(f"--player={named(each)}" for each in players)]
     for name, value in ({"jobs": 1} | flags).items():
-        argv += _as_flag(name, value)
+        if isinstance(value, dict):
+            value = {flag: list(map(named, values)) for flag, values in value.items()}
+        argv += _as_flag(name, named(value))
     args = arguments.parse(argv, _RaisingParser)
     try:
         found = answer(arguments.question(args, classes), args.jobs)

@@ -9,10 +9,9 @@ from pathlib import Path
 from types import ModuleType
 
 from protocol.errors import CommandError
-from server.games.casino.bets import InvalidBet
+from server.games.errors import IllegalMove
 from server.lab.sim.model.bets import Bet
 from server.lab.sim.model.player import Player
-from server.lab.sim.model.strategies import BettingStrategy
 
 _LONGEST_CAUSE = 400
 _loaded: set[str] = set()
@@ -22,19 +21,17 @@ def is_file(name: str) -> bool:
     return name.lower().endswith(".py") or ".py:" in name.lower()
 
 
-def load(name: str) -> type:
+def load(name: str, *bases: type) -> type:
     """The class that FILE.py:CLASS names. CLASS may be left out if there is one. Raises CommandError."""
     file, _, wanted = (name, "", "") if name.lower().endswith(".py") else name.rpartition(":")
     module = _import(file)
     systems = {
         key: value
         for key, value in vars(module).items()
-        if isinstance(value, type)
-        and issubclass(value, Player | BettingStrategy)
-        and not value.__module__.startswith("server.")
+        if isinstance(value, type) and issubclass(value, bases) and not value.__module__.startswith("server.")
     }
     if not systems:
-        raise CommandError(f"{file} has no subclass of BettingStrategy, RoulettePlayer or CrapsPlayer.")
+        raise CommandError(f"{file} has no subclass of {' or '.join(base.__name__ for base in bases)}.")
     if not wanted and len(systems) == 1:
         (wanted,) = systems
     if wanted not in systems:
@@ -94,7 +91,9 @@ def _keeping_the_books(method: Callable[..., None]) -> Callable[..., None]:
 
 def explain(error: BaseException) -> str:
     """The error in a line, with the last place in a user's file that led to it."""
-    cause = str(error) if isinstance(error, InvalidBet | CommandError) else f"{type(error).__name__}: {error}"
+    cause = (
+        str(error) if isinstance(error, IllegalMove | CommandError) else f"{type(error).__name__}: {error}"
+    )
     cause = cause if len(cause) <= _LONGEST_CAUSE else f"{cause[:_LONGEST_CAUSE]}..."
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in _loaded]
     return f"{cause} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else cause

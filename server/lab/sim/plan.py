@@ -68,7 +68,7 @@ class Plan:
     stop_win: int | None = None
     goal: int | None = None
     play: Options = field(default_factory=dict)  # the game's flags that are the player's
-    classes: Mapping[str, type] = field(default_factory=dict)  # the players that were given as classes
+    classes: Mapping[str, type] = field(default_factory=dict)  # what was given as a class, by its name
     exact: bool = False
     results: str | None = None  # the file of recorded results
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from server.lab.sim import words
 from server.lab.sim.answer import Answer, Run
 from server.lab.sim.chart import chart
-from server.lab.sim.details import NOTES, details
+from server.lab.sim.details import NOTES, details, findings_table
 from server.lab.sim.summary import Estimate, Summary
 from server.lab.sim.terminal import Terminal
 from server.lab.sim.words import figure, percent
@@ -30,6 +30,9 @@ def report(answer: Answer, terminal: Terminal, in_detail: bool = False) -> str:
     paragraphs = _paragraphs(run, terminal)
     if answer.swept or _height([setting, table, *paragraphs]) > _SCREEN:
         return _join([setting, table, _verdict(answer, terminal)])
+    for findings in (each for one in run.summaries for each in one.findings if each.is_headline):
+        if _height(blocks := [setting, findings_table(findings, terminal), table, *paragraphs]) <= _SCREEN:
+            return _join(blocks)
     rows = min(_SCREEN - _height([setting, table, *paragraphs]) - _AROUND_A_CHART, 10)
     first = run.summaries[0]
     has_chart = rows >= _LEAST_CHART_ROWS and (first.paths or len(first.closings) > 2)
@@ -83,7 +86,7 @@ def _verdict(answer: Answer, terminal: Terminal) -> Block:
     text = (
         f"{name} {wins} most often, {percent((best.goal or best.ahead).value, 0)} of the time. "
         f"{thrifty} does best on average, {'losing' if loss >= 0 else 'gaining'} {abs(loss):,.2f}"
-        f"{' by luck alone' * (loss < 0 and not plan.house.kind.can_be_beaten)}."
+        f"{words.luck(plan, least)}."
     )
     if any("safety_limit" in summary.endings for _, summary in rows):
         text += f" Some sessions ended {words.ending(plan, 'safety_limit')}."

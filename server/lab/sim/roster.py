@@ -66,7 +66,8 @@ def enter(plan: Plan, name: str, table: Table) -> Entrant:
             player.session_stops += [StopLoss(plan.stop_loss)] if plan.stop_loss else []
             player.session_stops += [StopWin(plan.stop_win)] if plan.stop_win else []
             player.session_stops += [Goal(plan.goal)] if plan.goal else []
-            plan.house.kind.equip(player, plan.play, plan.exact)
+            options = {flag: plan.classes.get(value, value) for flag, value in plan.play.items()}
+            plan.house.kind.equip(player, options, plan.exact)
     except CommandError:
         raise
     except (Exception, SystemExit) as error:
@@ -82,7 +83,7 @@ def _seat(plan: Plan, text: str, table: Table) -> Entrant:
     entry = kind.entry(entry, bet)
     if entry is BOLD and not plan.goal:
         raise CommandError("bold bets what it needs for a goal, so give one, as in --goal 200.")
-    phrases = {"base": f"{plan.base_bet:,}", **kind.phrases(table.game, plan.base_bet)}
+    phrases = {"base": f"{plan.base_bet:,}", **kind.phrases(table.game, plan.base_bet, plan.play)}
     if isinstance(entry, Fixed):
         if bet:
             raise CommandError(f"{label} chooses its own bets. These take one: flat, {', '.join(SYSTEMS)}.")
@@ -110,10 +111,10 @@ def _letters(name: str) -> str:
 
 
 def _own(plan: Plan, name: str) -> tuple[str, System | Fixed]:
-    system = plan.classes.get(name) or own_systems.load(name)
+    kind = plan.house.kind
+    system = plan.classes.get(name) or own_systems.load(name, BettingStrategy, Player)
     if issubclass(system, BettingStrategy):
         return system.__name__, System(system, "sizes its bets on {bet} by your own system")
-    kind = plan.house.kind
     if not issubclass(system, kind.player_class):
         raise CommandError(
             f"To play {kind.name}, {name} must be a BettingStrategy or a {kind.player_class.__name__}."

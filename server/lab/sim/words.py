@@ -46,9 +46,20 @@ def finding(plan: Plan, summary: Summary, paint: Callable[[str, str], str] = lam
         wins = f"leave ahead {percent(summary.ahead.value, decimals)} of the time"
     broke = f"go broke {percent(summary.ruin.value, decimals)} of the time"
     loss = round(summary.loss.value, 9) + 0.0
-    luck = "" if plan.house.kind.can_be_beaten else ", by luck alone"
-    mean = f"lose {loss:,.2f} on average" if loss >= 0 else f"gain {-loss:,.2f} on average{luck}"
+    mean = (
+        f"lose {loss:,.2f} on average" if loss >= 0 else f"gain {-loss:,.2f} on average{luck(plan, summary)}"
+    )
     return f"you {paint(wins, 'ahead')}, {paint(broke, 'broke')} and {paint(mean, 'strong')}"
+
+
+def luck(plan: Plan, summary: Summary) -> str:
+    """What to say after an average gain."""
+    loss, interval = summary.loss
+    if loss >= 0:
+        return ""
+    if not plan.house.kind.can_be_beaten:
+        return ", by luck alone"
+    return "" if interval and interval[1] < 0 else ", which may be luck"
 
 
 def _one_session(plan: Plan, summary: Summary, paint: Callable[[str, str], str]) -> str:

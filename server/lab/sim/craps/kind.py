@@ -86,7 +86,7 @@ class Craps(GameKind):
             stop = shooters.Shooters(options["shooters"])
             player.session_stops += [stop] if exact else [stop, shooters.ShooterTally(stop)]
 
-    def phrases(self, game: Game[Any], base_bet: int) -> Mapping[str, str]:
+    def phrases(self, game: Game[Any], base_bet: int, options: Options) -> Mapping[str, str]:
         assert isinstance(game, CrapsGame)
         return {
             "odds": "full" if game.rules.multiples else "double",

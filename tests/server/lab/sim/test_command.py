@@ -167,7 +167,7 @@ def test_odd_runs_end_with_a_report(flip_sim, game, flags):
 @pytest.mark.parametrize(
     ("line", "valid"),
     [
-        ("", "roulette, craps, odds roulette or odds craps"),
+        ("", "roulette, craps, blackjack, odds roulette, odds craps or odds blackjack"),
         ("poker", "roulette, craps"),
         ("roulette --stake -5", "from 0 to"),
         ("roulette --samples 0", "from 1 to"),
