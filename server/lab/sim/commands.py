@@ -32,7 +32,8 @@ def _replay(args: argparse.Namespace) -> None:
     standings = []
     was_played = False
     game = house.open()
-    for standing in replay.replay(game, args.stake, read_script(read_lines(args.script), game.rules)):
+    lines = read_script(read_lines(args.script), game.result_rules)
+    for standing in replay.replay(game, args.stake, lines):
         was_played = True
         if args.json:
             print(replay.as_json(standing))

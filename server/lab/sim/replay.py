@@ -84,7 +84,7 @@ def replay(game: Game[Any], stake: int, steps: Iterable[tuple[int, Step]]) -> It
                     (player.call_off if off else player.call_on)()
                 case Draw(result):
                     if result not in events:
-                        raise ValueError(no_such_pocket(str(result), game.rules.results))
+                        raise ValueError(no_such_pocket(str(result), game.result_rules.results))
                     game.cycle(player, events[result])
                     shown = result if isinstance(result, str) else f"{result[0]} {result[1]}"
                     yield Standing(shown, player.cash, table.total, game.current_point(), player.news)
