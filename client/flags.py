@@ -14,7 +14,7 @@ from server.command_line import Parser
 _LONGEST_PAUSE = 60
 _LONGEST_PASSWORD = 256
 _MATCH_FLAGS = "target", "dice", "clock", "bot"
-_TABLE_FLAGS = "minimum", "maximum", "countdown", "european", "half-back", "odds", "triple-field"
+_TABLE_FLAGS = "house", "minimum", "maximum", "countdown", "european", "half-back", "odds", "triple-field"
 
 
 def _name(text: str) -> str:
@@ -81,8 +81,9 @@ def build_parser() -> Parser:
     add("--tutor", action="store_true", help="against a bot, warn before a move that throws away a win")
 
     add = parser.add_argument_group("a table of Roulette or Craps").add_argument
-    add("--minimum", metavar="N", help="for all of a player's bets together (default: 1)")
-    add("--maximum", metavar="N", help="for all of a player's bets together (default: 100)")
+    add("--house", metavar="RULES", help="casino, with limits for each bet; or simple (the default)")
+    add("--minimum", metavar="N", help="for all of a player's bets together, or each (default: 1)")
+    add("--maximum", metavar="N", help="for all of a player's bets together, or each (default: 100)")
     add("--countdown", metavar="SECONDS", help="how long the table waits once someone is ready (default: 20)")
     add("--odds", metavar="N", help="craps: cap odds at a multiple, such as 2 or 3-4-5")
     switch = partial(add, action="store_const", const="yes")

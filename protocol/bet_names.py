@@ -91,7 +91,7 @@ def find_bet(text: str, bets: Collection[Name]) -> Name:
         typed = set(number.split("-"))
         fitting = [one for one in bets if one[0] == bet and typed.issubset(str(one[1]).split("-"))]
         return fitting[0] if len(fitting) == 1 else name
-    having = [one for one in bets if one[1] == number]
+    having = [one for one in bets if one[1] == number and not one[0].endswith("_odds")]
     if len(having) > 1:
         raise ValueError(f"Say which bet on {number}: {', '.join(f'{one} {number}' for one, _ in having)}.")
     if not having:

@@ -26,6 +26,10 @@ def _tutor(model: Model, text: str) -> Action:
     return Switch("tutor", on, f"The tutor is {said}.")
 
 
+def _or_with_a_diary(need: Need) -> Need:
+    return need._replace(holds=lambda model: model.diary is not None or need.holds(model))
+
+
 def _path(text: str) -> Path:
     path = Path(text.strip("\"'"))
     return path.expanduser() if path.parts[:1] == ("~",) else path
@@ -100,9 +104,9 @@ COMMANDS = (
     ),
     Command(
         "export [FILE]",
-        "Save the match as a transcript",
+        "Save the match as a transcript, or the night as a script",
         lambda model, text: Export(_path(text) if text else None),
-        _OF_A_MATCH,
+        [_or_with_a_diary(need) for need in _OF_A_MATCH],
         lambda model: bool(model.study) or _is_after_match(model),
         ("save",),
     ),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from client.drawing.canvas import Canvas
 from client.state.command import Command
+from client.state.diary import Diary
 from client.state.model import Line
 from client.state.room import SeenRoom
 from protocol.state import ResolvedOptions
@@ -37,6 +38,7 @@ class Game(ABC):
     is_duel: bool = False  # two sides: it can be resigned, claimed, replayed and played again
     bot_option: str | None = None  # the option that names a bot's level, if bots play it
     solo_options: Mapping[str, object] = MappingProxyType({})  # what playing alone takes
+    menu_options: Mapping[str, object] = MappingProxyType({})  # what the menu and the lobby offer first
     keeps_focus: bool = False  # its targets stay where they are from one turn to the next
     has_guide: bool = False  # it is drawn with `room.guide`, which is asked for on entering
     height: int = 19  # the rows that `draw` would like; 19 is what 80x24 has
@@ -68,6 +70,10 @@ class Game(ABC):
     def measure(self, option: str, amount: int) -> str:
         """An option's value, in the units in which it is typed."""
         return f"{amount:,}"
+
+    def open_diary(self, room: SeenRoom) -> Diary | None:
+        """Where to write down our stay, if that is for the client to do."""
+        return None
 
     def outcome(self, room: SeenRoom) -> str | None:
         """How a finished room ended."""

@@ -9,7 +9,7 @@ from client.net.address import parse_address
 from client.net.events import Event, Fatal, Instruction, Notice, Offline, Online, Snapshot
 from client.session import chat, club, rooms
 from client.session.core import Session
-from client.state.model import Outage
+from client.state.model import Notes, Outage
 from client.state.room import SeenRoom
 from client.state.screens import Banner, InRoom
 from client.views import room_words
@@ -30,7 +30,7 @@ def fold(session: Session, event: Event) -> None:
         case Guide() if event.room in model.rooms:
             model.notes[event.room].guide = event.game
         case Left():
-            model.notes.pop(event.room, None)
+            rooms.close_diary(session, model.notes.pop(event.room, Notes()).diary)
             if model.screens[0] == InRoom(event.room):
                 model.screens[0] = Banner()
         case Lobby():
@@ -84,6 +84,7 @@ def _on_snapshot(session: Session, before: State | None, after: State) -> None:
     model = session.model
     model.notes[after.room].received = time.monotonic()
     model.people.update({seat.player: seat.name for seat in after.seats if seat.player})
+    rooms.write_diary(session, after)
     if before and model.screens[0] == InRoom(after.room):
         _advance(session, model.seen(before), model.seen(after))
     elif before and (before.status, after.status) == ("waiting", "playing") and model.seen(after).seats:

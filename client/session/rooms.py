@@ -8,6 +8,7 @@ from client.session import chat, club
 from client.session.core import Session
 from client.state.actions import ShowLobby, Visit, Wish
 from client.state.command import Need, room_of
+from client.state.diary import Diary
 from client.state.screens import Banner, InRoom
 from client.views import room as room_view
 from client.views import room_words
@@ -35,10 +36,26 @@ def enter(session: Session, code: str) -> None:
             model.notes.pop(other, None)
     for line in room_words.news(None, room_of(model)) if is_new else ():
         session.say(*line)
+    write_diary(session, model.rooms[code])
     if lacks_guide(session):
         session.send(GetGuide(room=code))
     session.show()
     chat.hear(session, code)
+
+
+def write_diary(session: Session, state: State) -> None:
+    room, notes = session.model.seen(state), session.model.notes[state.room]
+    if notes.diary is None and room.seats and (game := game_in(room)):
+        notes.diary = game.open_diary(room)
+    if notes.diary:
+        notes.diary.note(room)
+
+
+def close_diary(session: Session, diary: Diary | None) -> None:
+    if diary and (summary := diary.summary()):
+        session.model.last_diary = diary
+        session.say(summary, "notice")
+        session.say("Type export to save that as a script.", "notice")
 
 
 def lacks_guide(session: Session) -> bool:

@@ -102,9 +102,11 @@ async def go_home(session: Session, _: GoHome) -> None:
     from client.net.identity import recent_servers
 
     await rooms.give_up_waiting(session)
+    diary = session.model.diary if session.model.room else None
     await _close_channel(session)
     session.model.screens = [listings.home(recent_servers())]
     session.show()
+    rooms.close_diary(session, diary)
 
 
 async def give_up(session: Session, action: GiveUp) -> None:
@@ -143,8 +145,10 @@ async def quit_client(session: Session, action: Quit) -> None:
 
 def depart(session: Session, status: int = 0) -> None:
     """End the client. A seat on a server is kept."""
-    model, words = session.model, []
+    model, words = session.model, list[str]()
     room, game = model.room, game_in(model.room)
+    if room and model.diary:
+        words += filter(None, [model.diary.summary()])
     if room and room.seated_while("playing") and model.server and model.is_networked:
         again = "Host a game" if model.server.is_ours else f"Connect to {model.server.label}"
         words.append(f"Your seat in room {room.code} is kept. {again} again to go on.")

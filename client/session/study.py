@@ -105,6 +105,11 @@ async def step(session: Session, action: Step) -> None:
 async def export(session: Session, action: Export) -> None:
     from client.local.replay import save_transcript
 
+    if diary := session.model.diary:
+        path = action.path or Path(diary.file_name)
+        save_transcript(path, diary.lines(str(path)))
+        session.say(f"Saved {path}. {diary.how_to_open(str(path))}", "notice")
+        return
     study = session.model.study
     lines = study.replay.lines if study else await _transcript(session)
     code = "".join(filter(str.isalnum, "match" if study else room_of(session.model).code))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from client.state.action import Action
+from client.state.diary import Diary
 from client.state.room import SeenRoom
 from client.state.screens import Banner, InRoom, LobbySheet, QrCode, Screen, Sheet
 from client.state.selection import Selection
@@ -61,6 +62,7 @@ class Notes:
     guide: GameGuide | None = None
     memo: dict[str, Any] = field(default_factory=dict)
     chat: dict[tuple[int, str | None, str, str], bool] = field(default_factory=dict)  # whether each was shown
+    diary: Diary | None = None
     quick_match: QuickMatch | None = None  # if that is how we came here
 
 
@@ -71,6 +73,7 @@ class Model:
     outage: Outage | None = None
     rooms: dict[str, State] = field(default_factory=dict)  # the channel's own, not a copy
     notes: defaultdict[str, Notes] = field(default_factory=lambda: defaultdict(Notes))
+    last_diary: Diary | None = None  # of the room that we left last
     people: dict[str, str] = field(default_factory=dict)  # names by id, for `record`
 
     screens: list[Screen] = field(default_factory=lambda: [Banner()])  # a base, then a study, then a page
@@ -114,6 +117,13 @@ class Model:
         return (
             self.seen(self.rooms[base.code]) if isinstance(base, InRoom) and base.code in self.rooms else None
         )
+
+    @property
+    def diary(self) -> Diary | None:
+        """That of the room that we are in, or have just left."""
+        if self.study:
+            return None
+        return self.notes[self.room.code].diary if self.room else self.last_diary
 
     @property
     def players(self) -> tuple[str, ...]:

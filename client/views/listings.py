@@ -25,6 +25,10 @@ def _other_games() -> list[Game]:
     return [game for game in GAMES.values() if game.kind != DEFAULT_KIND]
 
 
+def _as_offered(game: Game) -> Wish:
+    return Wish(game.kind, options=dict(game.menu_options))
+
+
 def home(recent: Sequence[Address]) -> HomeSheet:
     choices = [
         ("Learn to play, in two minutes", actions.Learn()),
@@ -33,7 +37,7 @@ def home(recent: Sequence[Address]) -> HomeSheet:
         ("Join a server", Suggest("connect")),
         *((f"Back to {clip(server.label, 26)}", actions.Connect(server)) for server in recent[:_MOST_RECENT]),
         ("Two at one keyboard", Start("hotseat")),
-        *((f"Play {game.title} alone", Start("solo", Wish(game.kind))) for game in _other_games()),
+        *((f"Play {game.title} alone", Start("solo", _as_offered(game))) for game in _other_games()),
         ("Read the rules", Open(rules(GAMES[DEFAULT_KIND]))),
         ("Quit", actions.Quit()),
     ]
@@ -67,7 +71,11 @@ def lobby(listing: Lobby, server: Server | None) -> LobbySheet:
         Row("Open a private room for a friend", action=Start("create", Wish(private=True))),
         Row("Open a room with options", action=Suggest("create")),
         *(
-            Row(f"Sit at a {game.title} table", action=Start("match", Wish(game.kind)))
+            Row(f"Sit at a casino {game.title} table", action=Start("match", _as_offered(game)))
+            for game in _other_games()
+        ),
+        *(
+            Row(f"Sit at a {game.title} table with any rules", action=Start("match", Wish(game.kind)))
             for game in _other_games()
         ),
         Row(""),

@@ -6,23 +6,39 @@ from functools import partial
 from pydantic import ValidationError
 
 from client.games.casino import words
-from client.games.casino.reading import Nicknames, read_move, read_spot
 from client.games.casino.table import READY, REBUY, REPEAT, SeenTable, hold_chip, take_back
 from client.state.action import Action
 from client.state.actions import Open, Play, Tell
 from client.state.command import Command, always, at_table
 from client.state.model import Model
 from client.state.screens import Row, Sheet
-from protocol.bet_names import read_amount
-from protocol.casino import TableGame
+from protocol.bet_names import find_bet, read_amount, read_wager
+from protocol.casino import BetMove, MaxOddsMove, Spot, TableGame
 from protocol.errors import CommandError
 from protocol.text import as_typed_plainly
 
+_MAX_ODDS = Play([MaxOddsMove()])
 _READY_TOO = ("r", "spin", "roll", "throw", "done")
 
 
-def _remove(nicknames: Nicknames, table: SeenTable, text: str) -> Action:
-    return _clear(table, "") if text.lower() == "all" else take_back(read_spot(table, nicknames, text).name)
+def find_spot(table: SeenTable, text: str) -> Spot:
+    """Raises ValueError."""
+    bet, number = find_bet(text, table.bet_names)
+    return Spot(bet=bet, number=number)
+
+
+def read_move(table: SeenTable, text: str) -> BetMove:
+    """`red 5`, `5 on red`, or just `red` for the chip in hand. Raises ValueError."""
+    bet, number, amount = read_wager(text, table.bet_names, table.chip)
+    return BetMove(bet=bet, number=number, amount=amount)
+
+
+def _bet(table: SeenTable, text: str) -> Action:
+    return _MAX_ODDS if text.lower() in ("odds max", "max odds") else Play([read_move(table, text)])
+
+
+def _remove(table: SeenTable, text: str) -> Action:
+    return _clear(table, "") if text.lower() == "all" else take_back(find_spot(table, text).name)
 
 
 def _clear(table: SeenTable, text: str) -> Action:
@@ -37,12 +53,14 @@ def _chip(table: SeenTable, text: str) -> Action:
     return hold_chip(amount)
 
 
-def _odds(nicknames: Nicknames, table: SeenTable, text: str) -> Action:
+def _odds(table: SeenTable, text: str) -> Action:
+    if text.lower() in ("max", "full"):
+        return _MAX_ODDS
     if not text:
         bets = dict.fromkeys(offer.bet for offer in table.offers.values())
         rows = [Row(line) for bet in bets for line in words.terms_by_number(table, bet)]
         return Open(Sheet("Every bet at this table", rows))
-    if not (lines := words.odds(table, read_spot(table, nicknames, text).name)):
+    if not (lines := words.odds(table, find_spot(table, text).name)):
         raise CommandError(f"This table has no bet called {text}. Type odds for the list.")
     return Tell(lines)
 
@@ -57,8 +75,8 @@ def _results(table: SeenTable, text: str) -> Action:
     return Open(Sheet(f"Round {table.game.round}: {table.game.call}", rows or [Row("No bet was decided.")]))
 
 
-def _at_table(read: Callable[[SeenTable, str], Action]) -> Callable[[Model, str], Action]:
-    def with_table(model: Model, text: str) -> Action:
+def with_table(read: Callable[[SeenTable, str], Action]) -> Callable[[Model, str], Action]:
+    def means(model: Model, text: str) -> Action:
         if (table := _seen(model)) is None:
             raise CommandError("The server has sent no table for this room.")
         try:
@@ -68,7 +86,7 @@ def _at_table(read: Callable[[SeenTable, str], Action]) -> Callable[[Model, str]
         except ValueError as error:
             raise CommandError(str(error)) from None
 
-    return with_table
+    return means
 
 
 def _seen(model: Model) -> SeenTable | None:
@@ -79,19 +97,19 @@ def _when(holds: Callable[[SeenTable], object]) -> Callable[[Model], bool]:
     return lambda model: (table := _seen(model)) is not None and bool(holds(table))
 
 
-def _among(names: Callable[[SeenTable], Sequence[str]]) -> Callable[[Model], Sequence[str]]:
+def among(names: Callable[[SeenTable], Sequence[str]]) -> Callable[[Model], Sequence[str]]:
     return lambda model: names(table) if (table := _seen(model)) else ()
 
 
-def commands(kind: str, example: str, nicknames: Nicknames) -> Sequence[Command]:
+def commands(kind: str, example: str) -> Sequence[Command]:
     ask = partial(Command, needs=at_table(kind))
     move = partial(ask, is_move=True)
-    bet = _at_table(lambda table, text: Play([read_move(table, nicknames, text)]))
-    remove, odds = _at_table(partial(_remove, nicknames)), _at_table(partial(_odds, nicknames))
+    bet = with_table(_bet)
+    remove, odds = with_table(_remove), with_table(_odds)
     seated, may_move = _when(lambda table: table.seat is not None), _when(lambda table: table.may_move)
     may_repeat, broke = _when(lambda table: table.choices.repeat), _when(lambda table: table.choices.rebuy)
     played = _when(lambda table: table.game.call)
-    open_bets = _among(lambda table: [name for name in table.offers if name not in table.choices.closed])
+    open_bets = among(lambda table: [name for name in table.offers if name not in table.choices.closed])
     return (
         move(
             "bet BET AMOUNT", f"Put chips on a bet: bet {example}", bet, offered=seated, arguments=open_bets
@@ -102,22 +120,22 @@ def commands(kind: str, example: str, nicknames: Nicknames) -> Sequence[Command]
             remove,
             offered=_when(lambda table: table.removable),
             aliases=("rm", "unbet"),
-            arguments=_among(lambda table: table.removable),
+            arguments=among(lambda table: table.removable),
         ),
-        move("clear", "Take back every bet that you may", _at_table(_clear)),
+        move("clear", "Take back every bet that you may", with_table(_clear)),
         move(
             "repeat", "Bet as in the last round (F2)", REPEAT, offered=may_repeat, aliases=("rebet", "same")
         ),
         move("ready", "Finish betting, and play the round (F3)", READY, offered=may_move, aliases=_READY_TOO),
         move("rebuy", "Start afresh when you are broke", REBUY, offered=broke, aliases=("afresh",)),
-        ask("chip AMOUNT", "Set what a click bets (Page Up, Page Down)", _at_table(_chip)),
+        ask("chip AMOUNT", "Set what a click bets (Page Up, Page Down)", with_table(_chip)),
         ask(
             "odds [BET]",
-            "Show payouts and house edges",
+            "Show payouts and house edges" + "; odds max bets full odds" * (kind == "craps"),
             odds,
             offered=always,
             aliases=("bets", "pays"),
-            arguments=_among(lambda table: list(table.offers)),
+            arguments=among(lambda table: list(table.offers)),
         ),
-        ask("results", "Show what the last round did to every bet", _at_table(_results), offered=played),
+        ask("results", "Show what the last round did to every bet", with_table(_results), offered=played),
     )

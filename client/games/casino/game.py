@@ -9,8 +9,9 @@ from client.drawing.text import wrap
 from client.games.base import Game, Option
 from client.games.casino import felt, view, words
 from client.games.casino.commands import commands
-from client.games.casino.reading import Nicknames
+from client.games.casino.night import Night
 from client.games.casino.table import SeenTable
+from client.state.command import Command
 from client.state.model import Line
 from client.state.room import SeenRoom
 from protocol.bet_names import read_amount
@@ -21,6 +22,7 @@ LAYOUT_HEIGHT = 11
 _LEAST_HEIGHT = LAYOUT_HEIGHT + 4
 
 TABLE_OPTIONS = (
+    Option("house", "casino", lambda text: {"house": text}),
     Option("minimum", "5", lambda text: {"minimum": read_amount(text)}),
     Option("maximum", "500", lambda text: {"maximum": read_amount(text)}),
     Option("countdown", "30", lambda text: {"countdown": int(text.removesuffix("s"))}),
@@ -28,19 +30,22 @@ TABLE_OPTIONS = (
 TABLE_RULES = (
     f"You start with {STARTING_CHIPS:,} play chips. Bet by typing, or select a bet with the arrows and press "
     "Enter, or click it. Delete, or a right click, takes it back. F2 repeats your last round's bets.",
-    "Then say ready (F3). The round is played when everyone is ready, or when the countdown ends. The limits "
-    "apply to all your bets together. Type odds for every payout and house edge.",
+    "Then say ready (F3). The round is played when everyone is ready, or when the countdown ends. Type odds "
+    "for every payout and house edge, and export to save the night as a script.",
+    "Under casino rules the limits hold for each bet, and payouts are rounded down to whole chips. At any "
+    "other table the limits hold for all your bets together, and payouts are exact.",
 )
 
 
 class CasinoGame(Game):
     examples: Sequence[str]  # bets with amounts, of which one is always open
-    nicknames: Nicknames = MappingProxyType({})
+    menu_options = MappingProxyType({"house": "casino"})
+    own_commands: Sequence[Command] = ()
     styles: dict[str, str] = felt.STYLES
     has_guide = keeps_focus = True
 
     def __init__(self) -> None:
-        self.commands = commands(self.kind, self.examples[0], self.nicknames)
+        self.commands = *commands(self.kind, self.examples[0]), *self.own_commands
 
     @abstractmethod
     def draw_layout(self, canvas: Canvas, table: SeenTable) -> None:
@@ -90,11 +95,14 @@ class CasinoGame(Game):
     def narrate(self, before: SeenRoom | None, after: SeenRoom) -> list[Line]:
         return [*words.narrate(SeenTable(before), SeenTable(after))] if before else []
 
+    def open_diary(self, room: SeenRoom) -> Night:
+        return Night(room, self.title)
+
     def is_new_turn(self, before: SeenRoom, after: SeenRoom) -> bool:
         old, new = ((SeenTable(room).game.round, room.state.status) for room in (before, after))
         return old != new
 
     def summarise(self, options: ResolvedOptions) -> str:
-        return ", ".join(
-            [f"bets {options.get('minimum')} to {options.get('maximum')}", *self.house_rules(options)]
-        )
+        house = ["casino rules"] * (options.get("house") == "casino")
+        limits = f"bets {options.get('minimum')} to {options.get('maximum')}"
+        return ", ".join([*house, limits, *self.house_rules(options)])

@@ -35,6 +35,14 @@ class SeenTable:
         """Empty until the guide has come."""
         return {offer.name: offer for offer in self.room.guide.offers} if self.room.guide else {}
 
+    @property
+    def bet_names(self) -> list[tuple[str, str | None]]:
+        return [(offer.bet, offer.number) for offer in self.offers.values()]
+
+    @property
+    def is_casino(self) -> bool:
+        return self.room.state.options.get("house") == "casino"
+
     @cached_property
     def stakes(self) -> dict[str, dict[int, int]]:
         """The chips of each seat on each bet, ours first."""

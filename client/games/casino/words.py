@@ -20,7 +20,8 @@ def money(chips: float, sign: str = "") -> str:
 def terms(offer: Offer) -> str:
     fee = f", fee {100 * offer.fee:.3g}%" if offer.fee else ""
     exactly = f" ({offer.exact_edge})" if offer.edge else ""
-    return f"pays {offer.pays}{fee}; house edge {offer.edge:.2%}{exactly}"
+    unit = f" in {offer.unit}s" * (offer.unit > 1)
+    return f"pays {offer.pays}{unit}{fee}; house edge {offer.edge:.2%}{exactly}"
 
 
 def terms_by_number(table: SeenTable, bet: str) -> list[str]:
@@ -125,9 +126,16 @@ def _result(before: SeenTable, after: SeenTable) -> Line:
     return Line(" ".join(parts), "result")
 
 
-def _fee(table: SeenTable, placed: dict[str, int]) -> str:
-    fee = sum(offer.fee * amount for name, amount in placed.items() if (offer := table.offer(name)))
+def _fee(before: SeenTable, after: SeenTable, seat: int, placed: int) -> str:
+    """It is what the chips in hand fell by, beyond the bets."""
+    fee = round(before.game.chips[seat] - after.game.chips[seat] - placed, 2)
     return f", for a fee of {money(fee)}" if fee > 0 else ""
+
+
+def _paid_short(table: SeenTable, name: str, amount: int) -> Iterator[str]:
+    if (offer := table.offers.get(name)) and offer.unit > 1 and amount % offer.unit:
+        more = -amount % offer.unit
+        yield f"{offer.title} wants multiples of {offer.unit}, or it pays short. Bet {more} more on it."
 
 
 def _doings(before: SeenTable, after: SeenTable, seat: int) -> Iterator[str]:
@@ -142,7 +150,13 @@ def _doings(before: SeenTable, after: SeenTable, seat: int) -> Iterator[str]:
     if len(placed) > _MOST_NAMED:
         placed = [f"{sum(changes.values()):,} on {len(placed)} bets"]
     if placed:
-        yield f"{who} bet {', '.join(placed)}{_fee(after, changes)}.{in_hand}"
+        yield f"{who} bet {', '.join(placed)}{_fee(before, after, seat, sum(changes.values()))}.{in_hand}"
+    for name in [name for name, more in changes.items() if more > 0 and is_you][:_MOST_NAMED]:
+        yield from _paid_short(after, name, new[name])
+    if (is_off := after.game.choices[seat].off) != before.game.choices[
+        seat
+    ].off and not after.room.state.seats[seat].departed:
+        yield f"{who} called {'your' if is_you else 'their'} Place and Buy bets {'off' if is_off else 'on'}."
     if taken:
         yield f"{who} took back {', '.join(taken)}.{in_hand}"
     if before.game.choices[seat].rebuy and after.game.chips[seat] > before.game.chips[seat]:

@@ -7,16 +7,15 @@ from client.games.base import Option, switch
 from client.games.casino.game import TABLE_OPTIONS, TABLE_RULES, CasinoGame
 from client.games.casino.table import SeenTable
 from client.games.craps import view
+from client.games.craps.commands import COMMANDS
 from protocol.state import ResolvedOptions
-
-_NICKNAMES = {"craps": "any_craps", "odds": "pass_odds"}
 
 
 class Craps(CasinoGame):
     kind = "craps"
     title = "Craps"
     examples = ("pass 10", "place 6 12")
-    nicknames = _NICKNAMES
+    own_commands = COMMANDS
     rules = (
         "Start on the Pass line (bet pass 10). The first throw, the come-out, wins it with 7 or 11 and loses "
         "it with 2, 3 or 12. Any other total becomes the point, where the puck goes ON: Pass then wins if "
@@ -24,6 +23,8 @@ class Craps(CasinoGame):
         "While the point is on, you can back your line bet with odds (bet pass odds 10), which have no house "
         "edge, or start another like it with Come or Don't Come. Place, Buy and Lay are bets on a number "
         "against the 7 (bet place 6 12). A seven-out passes the dice to the next player.",
+        "For full odds type odds max. inside 10 places the 5, 6, 8 and 9, and across 10 all six numbers. "
+        "Under casino rules a winning Place bet stays up: press doubles it, and off and on stop and start it.",
         *TABLE_RULES,
     )
     options = (*TABLE_OPTIONS, Option("odds", "3-4-5", lambda text: {"odds": text}), switch("triple-field"))
@@ -41,6 +42,8 @@ class Craps(CasinoGame):
             lines.append(f"Recent throws, newest first: {recent}.")
         if game.resting:
             lines.append(f"Resting on this come-out: {', '.join(map(table.title, game.resting))}.")
+        if table.choices.off:
+            lines.append("Your Place and Buy bets are off. Type on to have them work.")
         return lines
 
     def house_rules(self, options: ResolvedOptions) -> Sequence[str]:

@@ -70,7 +70,8 @@ def _draw_dice(place: Canvas, game: CrapsGame) -> None:
 
 def _draw_legend(legend: Canvas, table: SeenTable) -> None:
     for y, label in (0, "Lay"), (3, "Come, odds"), (4, "Place"), (5, "Buy"):
-        legend.centre(y, label, "baize.line")
+        is_off = table.choices.off and label in ("Place", "Buy")
+        legend.centre(y, f"{label} OFF" if is_off else label, "puck.off" if is_off else "baize.line")
     label = "D. Come" if "dont_come" in table.stakes else "Don't Come"
     draw_spot(legend.row(1), table, "dont_come", label, "band.dont")
     if game_of(table).point is None:

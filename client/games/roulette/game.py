@@ -9,23 +9,11 @@ from client.games.casino.table import SeenTable
 from client.games.roulette import view
 from protocol.state import ResolvedOptions
 
-_NICKNAMES = {
-    "1st 12": "dozen 1",
-    "2nd 12": "dozen 2",
-    "3rd 12": "dozen 3",
-    "1-12": "dozen 1",
-    "13-24": "dozen 2",
-    "25-36": "dozen 3",
-    "1-18": "low",
-    "19-36": "high",
-}
-
 
 class Roulette(CasinoGame):
     kind = "roulette"
     title = "Roulette"
     examples = ("red 5",)
-    nicknames = _NICKNAMES
     rules = (
         "The ball lands in one pocket, and each bet that covers it wins. Bet on a number (bet 17 5), on a "
         "colour (bet red 5), on even, odd, low or high, or on a dozen or a column (bet dozen 1 5).",

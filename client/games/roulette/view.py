@@ -17,6 +17,8 @@ STYLES = {
 _LEFT, _PITCH, _STREETS = 3, 6, 12  # the first upright line, the columns to the next, and how many follow
 _RIGHT = _LEFT + _STREETS * _PITCH
 _FOOT = 6  # the row of the bottom line
+_BESIDE_ONE_ZERO = "split 0-3", "street 0-2-3", "split 0-2", "street 0-1-2", "split 0-1", "corner 0-1-2-3"
+_BESIDE_TWO_ZEROS = "split 00-3", "street 00-2-3", "street 0-00-2", "street 0-1-2", "split 0-1"
 _EVEN_MONEY = {"low": "1-18", "even": "EVEN", "red": "RED", "black": "BLACK", "odd": "ODD", "high": "19-36"}
 
 
@@ -36,6 +38,8 @@ def draw(canvas: Canvas, table: SeenTable) -> None:
     layout.prefer(f"{SPOT}straight 17")
     _draw_lines(layout)
     _draw_pockets(layout, table)
+    if table.is_casino:
+        _draw_beside_the_zeros(layout, table)
     for street in range(_STREETS):
         _draw_between(layout, table, street)
     _draw_outside(layout, table)
@@ -82,7 +86,8 @@ def _draw_pockets(layout: Canvas, table: SeenTable) -> None:
     if table.room.state.options.get("european"):
         places["0"] = layout.region(0, 1, _LEFT, 5)
     else:
-        places |= {"00": layout.region(0, 1, _LEFT, 2), "0": layout.region(0, 4, _LEFT, 2)}
+        width = _LEFT - table.is_casino  # A column goes to the splits with the 2.
+        places |= {"00": layout.region(0, 1, width, 2), "0": layout.region(0, 4, width, 2)}
         layout.put(0, 3, "───┤", "baize.line")
         draw_spot(layout.region(_LEFT, _FOOT, 1, 1), table, "five")
     selected = table.offers.get((layout.selection.focus or "").removeprefix(SPOT))
@@ -95,6 +100,16 @@ def _draw_pockets(layout: Canvas, table: SeenTable) -> None:
         elif last and pocket == last.pocket:
             ground += " ball"
         draw_spot(place, table, name, label, ground)
+
+
+def _draw_beside_the_zeros(layout: Canvas, table: SeenTable) -> None:
+    is_european = table.room.state.options.get("european")
+    for y, name in enumerate(_BESIDE_ONE_ZERO if is_european else _BESIDE_TWO_ZEROS, 1):
+        draw_spot(layout.region(_LEFT, y, 1, 1), table, name)
+    if not is_european:
+        draw_spot(layout.region(0, 3, _LEFT, 1), table, "split 0-00")
+        for y, name in (2, "split 00-2"), (4, "split 0-2"):
+            draw_spot(layout.region(_LEFT - 1, y, 1, 1), table, name, "" if name in table.stakes else "·")
 
 
 def _draw_between(layout: Canvas, table: SeenTable, street: int) -> None:

@@ -2,8 +2,7 @@
 
 import pytest
 
-from client.games import GAMES
-from client.games.casino.reading import read_move
+from client.games.casino.commands import read_move
 from client.games.casino.table import SeenTable
 from client.state.selection import Selection
 from tests.client.tables import draw
@@ -48,14 +47,16 @@ def reachable_bets(ann):
     return {key.removeprefix("spot ") for key in found & clickable if key.startswith("spot ")}
 
 
-@pytest.mark.parametrize("options", [(), ("european=yes",)])
+@pytest.mark.parametrize(
+    "options", [(), ("european=yes",), ("house=casino",), ("house=casino", "european=yes")]
+)
 async def test_arrows_and_mouse_reach_every_roulette_bet_and_each_places_itself(sit, options):
     ann = await sit("roulette", options=options)
     table, targets = SeenTable(ann.model.room), draw(ann.model).controls.targets
     assert reachable_bets(ann) == set(table.offers)
     for name, offer in table.offers.items():
         (move,) = targets[f"spot {name}"].action.moves
-        assert move == read_move(table, {}, f"{name} 5")
+        assert move == read_move(table, f"{name} 5")
         assert (move.bet, move.number, move.amount) == (offer.bet, offer.number, 5)
 
 
@@ -127,7 +128,7 @@ async def test_arrows_and_mouse_reach_every_open_craps_bet(sit):
 )
 async def test_bets_are_read_as_people_type_them(sit, game, typed):
     table = SeenTable((await sit(game)).model.room)
-    moves = {text: read_move(table, GAMES[game].nicknames, text) for text in typed}
+    moves = {text: read_move(table, text) for text in typed}
     assert {text: (move.bet, move.number, move.amount) for text, move in moves.items()} == typed
 
 
