@@ -24,7 +24,7 @@ class Craps(CasinoGame):
         "edge, or start another like it with Come or Don't Come. Place, Buy and Lay are bets on a number "
         "against the 7 (bet place 6 12). A seven-out passes the dice to the next player.",
         "For full odds type odds max. inside 10 places the 5, 6, 8 and 9, and across 10 all six numbers. "
-        "Under casino rules a winning Place bet stays up: press doubles it, and off and on stop and start it.",
+        "Under casino rules a winning Place bet stays up. press doubles it; off and on stop and start it.",
         *TABLE_RULES,
     )
     options = (*TABLE_OPTIONS, Option("odds", "3-4-5", lambda text: {"odds": text}), switch("triple-field"))
