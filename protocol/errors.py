@@ -10,6 +10,8 @@ class Code(StrEnum):
     BAD_TOKEN = "bad_token"
     BAD_PASSWORD = "bad_password"
     REPLACED = "replaced"
+    SIGNED_OUT = "signed_out"
+    NO_SUCH_DEVICE = "no_such_device"
     NO_SUCH_ROOM = "no_such_room"
     NO_SUCH_PLAYER = "no_such_player"
     ROOM_FULL = "room_full"

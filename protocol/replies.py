@@ -7,8 +7,10 @@ from pydantic import Field
 from protocol.base import Count, Lenient, RequestId, Sentence, Word
 from protocol.flip import Side
 from protocol.games import GameGuide
-from protocol.state import ResolvedOptions, State, Status
+from protocol.state import RatingChange, ResolvedOptions, State, Status
 from protocol.study import Analysis, BotTurn, Hint, Lesson, Progress, Puzzle, Replay, Review
+
+Date = Annotated[int, Field(ge=0, lt=2**35, description="Seconds since 1970, UTC.")]
 
 
 class Address(Lenient):
@@ -39,6 +41,30 @@ class Done(Lenient):
     id: RequestId
 
 
+class Renamed(Lenient):
+    type: Literal["renamed"] = "renamed"
+    name: Word
+
+
+class DeviceCode(Lenient):
+    type: Literal["device_code"] = "device_code"
+    code: Word = Field(repr=False, description="For `link` in another device's `hello`. It is good once.")
+    seconds: Count = Field(description="Until it lapses.")
+
+
+class Device(Lenient):
+    device: Word
+    label: Word
+    added: Date | None
+    seen: Date | None = Field(description="When it last connected, to within an hour.")
+    current: bool
+
+
+class Devices(Lenient):
+    type: Literal["devices"] = "devices"
+    devices: list[Device]
+
+
 class Error(Lenient):
     """A refusal, to the sender alone. Nothing has changed."""
 
@@ -49,7 +75,11 @@ class Error(Lenient):
         default=None, description="The type of the refused request, where there is one."
     )
     room: Word | None = None
-    id: RequestId | None = Field(default=None, description="That of the refused request, if it had one.")
+    id: RequestId | None = Field(
+        default=None,
+        exclude_if=lambda it: it is None,
+        description="That of the refused request, if it had one.",
+    )
 
 
 class ChatLine(Lenient):
@@ -110,6 +140,12 @@ class ListedRoom(Lenient):
     joinable: bool
 
 
+class Preview(ListedRoom):
+    type: Literal["preview"] = "preview"
+    private: bool
+    rated: bool = Field(description="For a waiting room, whether it will be if a person sits down.")
+
+
 class Lobby(Paged):
     """Public rooms in which someone sits online: those with a free seat first, then the newest."""
 
@@ -150,7 +186,11 @@ class PastMatch(Lenient):
     winner: Side | None
     reason: Word
     rated: bool
-    ended: Annotated[int, Field(ge=0, lt=2**35, description="Seconds since 1970, UTC.")]
+    ended: Date
+    rating_changes: tuple[RatingChange, RatingChange] | None = None
+    not_counted: bool = Field(
+        default=False, description="It was to be rated, but ended before both had moved."
+    )
 
 
 class History(Paged):
@@ -161,6 +201,10 @@ class History(Paged):
 KnownReply = (
     Welcome
     | Done
+    | Renamed
+    | DeviceCode
+    | Devices
+    | Preview
     | State
     | Error
     | Chat

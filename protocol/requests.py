@@ -24,6 +24,7 @@ ChatText = Annotated[str, Field(min_length=1, max_length=limits.MOST_CHAT_CHARAC
 Secret = Annotated[str, Field(max_length=256)]
 Page = Annotated[int, Field(ge=1, le=1_000_000)]
 Position = Annotated[str, Field(max_length=128, description="In the notation, such as 12*6/3*45/1123.")]
+LineKey = Annotated[str, Field(max_length=64, pattern=r"^[^\x00]*$")]
 PlayerId = Annotated[str, Field(max_length=64)]
 
 
@@ -41,6 +42,48 @@ class Hello(Identified):
     name: Name
     token: Secret | None = Field(default=None, repr=False, description="From an earlier `welcome`.")
     password: Secret | None = Field(default=None, repr=False, description="If the host requires one.")
+    shared: bool | None = Field(default=None, description="Coexist with your other shared connections.")
+    link: Secret | None = Field(default=None, repr=False, description="A device code, in place of `token`.")
+    device: Name | None = Field(default=None, description="What to call this device in `devices`.")
+
+    @model_validator(mode="after")
+    def _proves_itself_one_way(self) -> Self:
+        if self.token is not None and self.link is not None:
+            raise ValueError("give a token or a link, not both")
+        return self
+
+
+class Rename(Identified):
+    """Answered by `renamed`, which your other shared connections get too."""
+
+    type: Literal["rename"] = "rename"
+    name: Name
+
+
+class LinkDevice(Identified):
+    """Answered by `device_code`."""
+
+    type: Literal["link_device"] = "link_device"
+
+
+class GetDevices(Identified):
+    """Answered by `devices`."""
+
+    type: Literal["get_devices"] = "get_devices"
+
+
+class SignOut(Identified):
+    """End one of your devices' tokens, unless it is your last. Answered by `devices`."""
+
+    type: Literal["sign_out"] = "sign_out"
+    device: PlayerId
+
+
+class SetAway(Identified):
+    """Say whether anybody is looking at this connection's screen. Answered by `done` alone."""
+
+    type: Literal["set_away"] = "set_away"
+    away: bool
 
 
 class _ForGame(Identified):
@@ -102,6 +145,7 @@ class Say(RoomRequest):
 
     type: Literal["chat"] = "chat"
     text: ChatText
+    key: LineKey | None = Field(default=None, description="A line sent again with its key is said only once.")
 
 
 class Leave(RoomRequest):
@@ -126,6 +170,18 @@ class Rematch(RoomRequest):
     """Offer or accept a rematch. Answered by `state`; once agreed, both also get the new room's."""
 
     type: Literal["rematch"] = "rematch"
+
+
+class DeclineRematch(RoomRequest):
+    """Answered by `state`."""
+
+    type: Literal["decline_rematch"] = "decline_rematch"
+
+
+class GetPreview(RoomRequest):
+    """Answered by `preview`: who sits in a room, and on what terms. Nobody there notices."""
+
+    type: Literal["get_preview"] = "get_preview"
 
 
 class AddBot(RoomRequest):
@@ -261,6 +317,11 @@ class GetLesson(Identified):
 
 Request = (
     Hello
+    | Rename
+    | LinkDevice
+    | GetDevices
+    | SignOut
+    | SetAway
     | QuickMatch
     | Create
     | Join
@@ -271,6 +332,8 @@ Request = (
     | Resign
     | Claim
     | Rematch
+    | DeclineRematch
+    | GetPreview
     | AddBot
     | GetTranscript
     | GetGuide

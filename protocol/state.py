@@ -40,6 +40,11 @@ class RematchOffer(Lenient):
     room: Word | None = Field(default=None, description="The new room, once both have agreed.")
 
 
+class RatingChange(Lenient):
+    before: int | None = Field(description="Null in a first rated match, in which a player counts as 1500.")
+    after: int
+
+
 class State(Lenient):
     type: Literal["state"] = "state"
     room: Word
@@ -58,13 +63,27 @@ class State(Lenient):
     clock: Clock | None = None
     claim: ClaimCountdown | None = None
     rematch: RematchOffer | None = None
+    rematch_declined: Side | None = Field(default=None, description="Who declined the last offer.")
+    awaiting: Side | None = Field(
+        default=None, description="Who was away as the match began. Nothing counts down until they see it."
+    )
+    rating_changes: tuple[RatingChange, RatingChange] | None = None
+    not_counted: bool = Field(default=False, description="A rated match that ended before both had moved.")
     countdown: Seconds | None = Field(
         default=None, description="Until a casino table plays its round regardless."
     )
 
     @model_validator(mode="after")
     def _seats_both_sides(self) -> Self:
-        two_sided = isinstance(self.game, FlipGame) or self.clock or self.claim or self.rematch
+        sides = (
+            self.clock,
+            self.claim,
+            self.rematch,
+            self.rematch_declined,
+            self.awaiting,
+            self.rating_changes,
+        )
+        two_sided = isinstance(self.game, FlipGame) or any(it is not None for it in sides)
         if two_sided and len(self.seats) != 2:
             raise ValueError("a match has two seats")
         if isinstance(self.game, TableGame) and len(self.game.chips) != len(self.seats):

@@ -8,6 +8,10 @@ _HIDDEN_CATEGORIES = {"Cc", "Cf", "Cs"}
 # Persian, Indic scripts, joined emoji and the flags of Scotland and Wales are spelled with these.
 _JOINERS = {"\u200c", "\u200d", *map(chr, range(0xE0020, 0xE0080))}
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+# Beside the format characters: blank letters, and the marks that only select a variant or join.
+_INVISIBLE = re.compile(
+    f"[{_BLANK_LETTERS}\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+)
 _MOST_STACKED_MARKS = 8
 
 
@@ -40,3 +44,9 @@ def is_visible(text: str) -> bool:
         character not in _BLANK_LETTERS and category[0] not in "MZ" and category not in _HIDDEN_CATEGORIES
         for character, category in zip(text, map(unicodedata.category, text), strict=True)
     )
+
+
+def name_key(name: str) -> str:
+    """The same for names that differ only in letter case, width or what cannot be seen."""
+    folded = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold()
+    return " ".join("".join(it for it in folded if unicodedata.category(it) != "Cf").split())

@@ -11,7 +11,7 @@ def append_for(change: Change, moment: Moment, indexed_due: float) -> Append:
     room = change.room
     item = Append(room.code, room.seq, storage.write_entry(change.entry))
     if is_relisted(change.before, room):
-        item.listing = _listing(room)
+        item.listing = listing(room)
         item.result = _result(room)
         item.due = timing.next_due(room, moment)
     elif (deadline := timing.deadline(room)) < indexed_due:
@@ -28,7 +28,7 @@ def _sitters(room: AnyRoom) -> list[Sitter]:
     return [Sitter(seat.player, seat.name, seat.bot, seat.rating) for seat in room.sitters().values()]
 
 
-def _listing(room: AnyRoom) -> Listing:
+def listing(room: AnyRoom) -> Listing:
     joinable = room.free_seat() is not None
     return Listing(room.kind, room.status, room.private, joinable, room.options, _sitters(room))
 
@@ -38,4 +38,5 @@ def _result(room: AnyRoom) -> Result | None:
     if outcome is None:
         return None
     first, second = _sitters(room)
-    return Result((first, second), outcome.scores, outcome.winner, outcome.reason, room.rated)
+    rated = room.rated and not room.not_counted
+    return Result((first, second), outcome.scores, outcome.winner, outcome.reason, rated, room.not_counted)

@@ -14,14 +14,31 @@ from server.store.records import ChatLine
 _NOBODY: frozenset[str] = frozenset()
 
 
+def waits_for(room: AnyRoom, player: str) -> bool:
+    """Whether this is their invitation, not yet under way. There, to be away is to be offline."""
+    seat = room.seat_of(player)
+    return room.private and seat is not None and (room.status == "waiting" or room.awaited == seat)
+
+
 class Audience:
-    __slots__ = ("_code", "attendance", "away_since", "chat", "clients", "elsewhere", "here", "present")
+    __slots__ = (
+        "_code",
+        "attendance",
+        "away_since",
+        "chat",
+        "clients",
+        "elsewhere",
+        "here",
+        "names",
+        "present",
+    )
 
     def __init__(self, code: str) -> None:
         self._code = code
         self.clients: list[Client] = []
         self.here: Set[str] = _NOBODY  # their players
         self.elsewhere: Set[str] = _NOBODY  # the players on other servers
+        self.names: dict[str, str] = {}  # of those who sit there. Like presence, names are outside the log
         self.present: frozenset[int] = frozenset()  # the seats of both
         self.away_since: dict[int, float] = {}
         self.attendance = Attendance()
@@ -40,13 +57,14 @@ class Audience:
     def recount(self, room: AnyRoom, now: float) -> None:
         """Call after any change of seats, status or clients."""
         seats = {seat.player: index for index, seat in room.sitters().items() if not seat.bot}
-        self.here = {client.player for client in self.clients}
+        self.here = {it.player for it in self.clients if not (it.away and waits_for(room, it.player))}
         attending = self.here | self.elsewhere
         self.present = frozenset(index for player, index in seats.items() if player in attending)
         self.away_since = {
             it: self.away_since.get(it, now) for it in seats.values() if it not in self.present
         }
-        self.attendance = snapshot.attendance(room, attending)
+        self.names |= {it.player: it.name for it in self.clients if it.player in seats}
+        self.attendance = snapshot.attendance(room, attending, self.names)
         # Players first, so that a crowd of spectators never delays them.
         self.clients.sort(key=lambda client: client.player not in seats)
 

@@ -1,4 +1,4 @@
-"""Brings a player's clients into a room in which they were seated without asking, such as a rematch."""
+"""Brings a player's clients into a room in which they were seated by a rematch, or on another device."""
 
 import asyncio
 from collections.abc import Iterable, Mapping, Sequence
@@ -24,8 +24,10 @@ class AutoJoin:
 
     def on_change(self, live: LiveRoom, before: AnyRoom, presence_changed: bool) -> None:
         room = live.room
-        if room.rematch_room and before.seq and not before.rematch_room:
+        if room.rematch_room is not before.rematch_room and room.rematch_room and before.seq:
             self.seated(room.rematch_room, [seat.player for seat in room.sitters().values()])
+        elif room.seats is not before.seats and room.status != "finished":
+            self.seated(room.code, [seat.player for seat in room.sitters().values()])
 
     def seated(self, code: str, players: Sequence[str]) -> None:
         if self._outside(code, players):
@@ -47,8 +49,14 @@ class AutoJoin:
         while True:
             try:
                 with suppress(Refusal):
-                    await self._registry.enter(self._registry.get(code), entering, find_them)
+                    await self._registry.get(code).submit(find_them, self._registry.current, entering)
+                    self._registry.release_finished({it: self._on_show(it, code) for it in entering})
                 return
             except StoreError as error:
                 self._tasks.report("seating players", error)
                 await asyncio.sleep(_RETRY_SECONDS)
+
+    def _on_show(self, client: Client, entered: str) -> str:
+        """A screen follows its rematch, but not what the player does on another device."""
+        last = self._registry.attended.get(client.last_room)
+        return last.code if client.shared and last and last.room.rematch_room != entered else entered

@@ -25,6 +25,10 @@ class Client:
         self.player = ""  # until hello succeeds
         self.name = ""
         self.login = 0
+        self.device = ""
+        self.shared = False
+        self.away = False  # nobody is looking at its screen
+        self.last_room = ""  # the one that it is most likely showing
         self.welcomed = False
         self.rooms: set[str] = set()
         self.keeps_place = False  # in those rooms after its last request, until someone else releases it

@@ -27,6 +27,7 @@ from server.logs import logger
 from server.metrics import Metrics
 from server.rooms.timing import Patience
 from server.settings import Settings
+from server.store.database import StoreError
 from server.store.records import Hint
 from server.store.store import Store
 
@@ -93,13 +94,14 @@ class Hub:
             self.lobby.changed()
         self.registry.catch_up()
         if (gaps := self._gaps_in_hints) > self._gaps_checked:
-            await self.logins.check_all()
+            await self.logins.review(self.logins.online)
             self._gaps_checked = gaps
 
     def _on_hint(self, hint: Hint) -> None:
         if self.tasks.stopping:
             return
-        self.logins.displace(hint.logins)
+        if not self.logins.online.keys().isdisjoint(hint.players):
+            self.tasks.spawn("reviewing logins", self._review(hint.players))
         self._gaps_in_hints += hint.everything
         self.registry.catch_up(list(self.registry.rooms) if hint.everything else hint.rooms)
         seated = defaultdict(list)
@@ -109,6 +111,13 @@ class Hub:
             self.auto_join.seated(code, players)
         if hint.lobby or hint.everything:
             self.lobby.changed()
+
+    async def _review(self, players: tuple[str, ...]) -> None:
+        try:
+            await self.logins.review(players)
+        except StoreError:
+            self._gaps_in_hints += 1
+            raise
 
     async def stop(self, patience: float) -> None:
         """Answer the requests in hand, for so many seconds at most, then send everyone away."""

@@ -8,6 +8,7 @@ from protocol.errors import Code, Refusal
 from server.logs import warn_now_and_then
 
 MOST_ROOMS_A_PLAYER = 50
+MOST_DEVICES_A_PLAYER = 50
 
 
 class Rate(NamedTuple):
@@ -27,6 +28,7 @@ TRANSCRIPTS = Rate("transcripts", 50, 2)
 ANALYSES = Rate("analyses and hints", 100, 10)
 REVIEWS = Rate("reviews", 20, 0.5)
 PUZZLES = Rate("puzzles", 30, 1)
+ACCOUNT_CHANGES = Rate("new names, device codes and sign-outs", 50, 0.2)
 
 # For each address, at a --max-per-address of 100.
 IDENTITIES = Rate("new players from your address", 1000, 1)
@@ -34,6 +36,10 @@ ROOMS = Rate("new rooms from your address", 2000, 5)
 CODE_GUESSES = Rate("wrong room codes from your address", 30, 0.5)
 TOKEN_GUESSES = Rate("unknown tokens from your address", 30, 0.5)
 PASSWORD_GUESSES = Rate("wrong passwords from your address", 20, 0.1)
+LINK_GUESSES = Rate("wrong device codes from your address", 20, 0.1)
+
+# For all callers together.
+ALL_LINK_GUESSES = Rate("wrong device codes on this server", 500, 2)
 
 
 class Allowances:

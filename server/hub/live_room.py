@@ -22,7 +22,7 @@ from server.rooms.change import Change
 from server.rooms.room import AnyRoom, Room, is_relisted
 from server.rooms.timing import Moment, Patience
 from server.store import log
-from server.store.records import Append
+from server.store.records import Append, Result
 from server.store.store import Store
 
 Decide = Callable[[AnyRoom, Moment], Change | None]
@@ -72,6 +72,7 @@ class LiveRoom:
         self._indexed_due = inf
         self._alarm = Alarm(dependencies.clock)
         self._crowd_changed = False
+        self._result: Result | None = None
 
     def submit(
         self,
@@ -126,6 +127,7 @@ class LiveRoom:
         try:
             if commit.result():
                 self._indexed_due = self._indexed_due if item.due is None else item.due
+                self._result = item.result or self._result
                 if is_own:
                     self._publish(room, first.entering, first.leaving)
                     self._finish(True)
@@ -141,8 +143,9 @@ class LiveRoom:
         store, audience = self._with.store, self.audience
         try:
             room, news = await read_room(store, self.room, audience.last_chat_number)
-            moved, audience.elsewhere = news.elsewhere != audience.elsewhere, news.elsewhere
-            self._indexed_due, first.seen = news.due, 0
+            moved = (news.elsewhere, news.names) != (audience.elsewhere, audience.names)
+            audience.elsewhere, audience.names = news.elsewhere, news.names
+            self._indexed_due, self._result, first.seen = news.due, news.result, 0
             self._publish(room, presence_changed=moved)
             audience.hear(news.chat)
             if store.shared and self._deadline < news.due < inf:
@@ -176,7 +179,7 @@ class LiveRoom:
             must_show = self._change_company(entering, leaving) or must_show
         elif not must_show:
             return
-        elif is_relisted(before, room):
+        elif is_relisted(before, room) or before.awaited != room.awaited:
             self._change_company()
         if must_show:
             audience.show(self.state())
@@ -214,16 +217,21 @@ class LiveRoom:
         self._crowd_changed = False
         self.audience.show(self.state())
 
-    def release(self, client: Client) -> None:
-        """Take a client out at once. The log is not concerned, so it waits for no commit."""
-        self._publish(self.room, leaving=[client])
+    def release(self, *clients: Client) -> None:
+        """Take clients out at once. The log is not concerned, so it waits for no commit."""
+        self._publish(self.room, leaving=clients)
+
+    def recount(self) -> None:
+        """After a client has changed its name, gone away from its screen, or come back to it."""
+        self._publish(self.room, presence_changed=True)
 
     def moment(self) -> Moment:
         given, audience = self._with, self.audience
         return Moment(given.clock.now(), audience.present, audience.away_since, given.patience, given.rng)
 
     def state(self) -> bytes:
-        return snapshot.encode(self.room, self.moment(), self.audience.attendance)
+        changes = self._result and self._result.rating_changes
+        return snapshot.encode(self.room, self.moment(), self.audience.attendance, changes)
 
     def _set_alarm(self, now: float = 0) -> None:
         """For a flag, a countdown or a long silence. A room that nobody is in is left to the sweep."""

@@ -7,7 +7,7 @@ from protocol import replies
 from protocol.codec import encode
 from server.hub.client import Client
 from server.hub.live_room import LiveRoom
-from server.hub.lookups import PAGE_SIZE, first_of, person
+from server.hub.lookups import PAGE_SIZE, first_of, listed
 from server.hub.tasks import Tasks
 from server.rooms.room import AnyRoom, is_relisted
 from server.store import presence
@@ -83,17 +83,7 @@ class Lobby:
         began = time.monotonic()
         total, found = await self._store.ask(presence.lobby, first_of(page), PAGE_SIZE + 1)
         self._rest_until = time.monotonic() + min(1.0, _REST_FACTOR * (time.monotonic() - began))
-        rooms = [
-            replies.ListedRoom(
-                room=code,
-                kind=listing.kind,
-                status=listing.status,
-                options=listing.options,
-                players=[person(sitter) for sitter in listing.sitters],
-                joinable=listing.joinable,
-            )
-            for code, listing in found[:PAGE_SIZE]
-        ]
+        rooms = [listed(code, listing) for code, listing in found[:PAGE_SIZE]]
         return encode(
             replies.Lobby(page=page, more=len(found) > PAGE_SIZE, rooms=rooms, total=total)
         ).encode()

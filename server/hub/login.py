@@ -1,11 +1,12 @@
-"""Lets players in: the password, tokens, and one connection for each player."""
+"""Lets players in: by the password, a token or a device code, alone or beside their other connections."""
 
 import asyncio
 from collections.abc import Iterable
 from hmac import compare_digest
 
+from protocol.device_codes import read_device_code
 from protocol.errors import Code, Refusal
-from protocol.replies import Welcome
+from protocol.replies import Renamed, Welcome
 from protocol.requests import Hello
 from protocol.version import PROTOCOL_VERSION
 from server.hub import limits
@@ -14,16 +15,17 @@ from server.hub.limits import Allowances
 from server.hub.room_registry import RoomRegistry
 from server.logs import report_fault
 from server.settings import Settings
-from server.store import players
+from server.store import accounts, players
 from server.store.batching import LARGEST_BATCH
 from server.store.database import StoreError
-from server.store.records import Login
+from server.store.records import Account, Login
 from server.store.store import Store
 
-FEATURES = ["ids", "analysis"]
+FEATURES = ["ids", "shared", "analysis"]
 
 _RECENT_MATCHES = 10
 _REPLACED = Refusal(Code.REPLACED, "You have connected from somewhere else, so this connection is closing.")
+_SIGNED_OUT = Refusal(Code.SIGNED_OUT, "This device has been signed out. Link it again to be that player.")
 
 
 class Logins:
@@ -39,8 +41,11 @@ class Logins:
     async def log_in(self, client: Client, hello: Hello) -> None:
         self._check_password(client.address, hello.password)
         login, token = await self._identify(client.address, hello)
-        client.player, client.login, client.name = login.player, login.number, hello.name
-        replaced, self.online[login.player] = self.online.get(login.player, []), [client]
+        client.player, client.login, client.name, client.device = login
+        client.shared = bool(hello.shared)
+        others = self.online.get(login.player, [])
+        replaced = [old for old in others if not (old.shared and client.shared)]
+        self.online[login.player] = [*(it for it in others if it not in replaced), client]
         try:
             # They keep their places until the new client has taken them, so nobody sees the player go.
             for old in replaced:
@@ -48,10 +53,11 @@ class Logins:
                 old.dismiss(_REPLACED, NORMAL)
             if replaced:
                 await asyncio.wait([old.task for old in replaced])
-            await self._welcome(client, token, returning=hello.token is not None)
-            if self._store.shared and hello.token:
+            returning = hello.token is not None or hello.link is not None
+            await self._welcome(client, token, returning)
+            if self._store.shared and returning:
                 # The hint of a later login elsewhere may have come before there was a client to displace.
-                self.displace(await self._store.ask(players.logins, [login.player]))
+                await self.review([login.player])
         finally:
             for old in replaced:
                 self._registry.release(old)
@@ -75,14 +81,31 @@ class Logins:
             raise Refusal(Code.BAD_PASSWORD, "That is not this server's password.")
 
     async def _identify(self, address: str, hello: Hello) -> tuple[Login, str]:
+        sole, label = not hello.shared, hello.device or ""
+        if hello.link is not None:
+            return await self._link(address, hello.link, sole, label)
         if hello.token is None:
             self._allowances.spend(limits.IDENTITIES, address)
-            return await self._store.ask(players.register, hello.name)
+            return await self._store.ask(accounts.register, hello.name, label)
         # A good token is let in regardless, so that a guesser cannot lock out those who share its address.
-        if login := await self._store.ask(players.log_in, hello.token, hello.name):
+        if login := await self._store.ask(
+            accounts.log_in, hello.token, hello.name if sole else None, sole, label
+        ):
             return login, hello.token
         self._allowances.spend(limits.TOKEN_GUESSES, address)
         raise Refusal(Code.BAD_TOKEN, "This server does not know that token. Say hello without one.")
+
+    async def _link(self, address: str, typed: str, sole: bool, label: str) -> tuple[Login, str]:
+        """Paid for beforehand, as guesses may come all at once."""
+        guesses = (limits.LINK_GUESSES, address), (limits.ALL_LINK_GUESSES, "everyone")
+        for guess in guesses:
+            self._allowances.spend(*guess)
+        code = read_device_code(typed)
+        if not code or not (linked := await self._store.ask(accounts.redeem_code, code, sole, label)):
+            raise Refusal(Code.BAD_TOKEN, "That device code is wrong, used or too old. Ask for a new one.")
+        for guess in guesses:
+            self._allowances.refund(*guess)
+        return linked
 
     async def _welcome(self, client: Client, token: str, returning: bool) -> None:
         codes, finished = [], []
@@ -106,20 +129,32 @@ class Logins:
         client.welcomed = True
         for code in codes:
             try:
-                await self._registry.enter(self._registry.get(code), [client])
+                await self._registry.enter(self._registry.get(code), client)
             except StoreError:
                 raise
             except Exception as error:
                 report_fault(f"loading room {code}", error)
 
-    def displace(self, logins: Iterable[Login]) -> None:
-        """Drop the players who have since logged in to another server."""
-        for player, number in logins:
-            for client in self.online.get(player, ()):
-                if client.login < number:
-                    client.dismiss(_REPLACED, NORMAL)
-
-    async def check_all(self) -> None:
-        here = list(self.online)
+    async def review(self, changed: Iterable[str]) -> None:
+        """Bring these players' clients into line with their accounts, which may have changed elsewhere."""
+        here = [player for player in changed if player in self.online]
         for start in range(0, len(here), LARGEST_BATCH):
-            self.displace(await self._store.ask(players.logins, here[start : start + LARGEST_BATCH]))
+            batch = here[start : start + LARGEST_BATCH]
+            clients = [client for player in batch for client in self.online.get(player, ())]
+            found = await self._store.ask(accounts.read, batch)
+            for client in clients:
+                name = client.name
+                _review(client, found.get(client.player))
+                for live in self._registry.rooms_of(client) if client.name != name else ():
+                    live.recount()
+
+
+def _review(client: Client, account: Account | None) -> None:
+    if account is None or client.device not in account.devices:
+        client.dismiss(_SIGNED_OUT, NORMAL)
+    elif client.login < (account.sole_login if client.shared else account.logins):
+        client.dismiss(_REPLACED, NORMAL)
+    elif client.name != account.name:
+        client.name = account.name
+        if client.welcomed:
+            client.reply(Renamed(name=account.name))

@@ -1,14 +1,18 @@
 """Answers that are read from the store: the leaderboard, records, history and transcripts."""
 
 import asyncio
+from collections.abc import Mapping
+
+import msgspec
 
 from protocol import replies
 from protocol.errors import Code, Refusal
 from server.games.base import MatchGame
+from server.hub.appends import listing
 from server.rooms import storage
 from server.rooms.room import AnyRoom
 from server.store import log, players
-from server.store.records import Bookmark, Sitter
+from server.store.records import Bookmark, Listing, Sitter
 from server.store.store import Store
 
 PAGE_SIZE = 20
@@ -20,6 +24,24 @@ def first_of(page: int) -> int:
 
 def person(sitter: Sitter) -> replies.Person:
     return replies.Person(player=sitter.player, name=sitter.name, bot=sitter.bot, rating=sitter.rating)
+
+
+def listed(code: str, room: Listing) -> replies.ListedRoom:
+    return replies.ListedRoom(
+        room=code,
+        kind=room.kind,
+        status=room.status,
+        options=room.options,
+        players=[person(sitter) for sitter in room.sitters],
+        joinable=room.joinable,
+    )
+
+
+def preview(room: AnyRoom, names: Mapping[str, str]) -> replies.Preview:
+    rated = room.settings.rated if room.status == "waiting" else room.rated
+    return replies.Preview(
+        **dict(listed(room.code, listing(room).renamed(names))), private=room.private, rated=rated
+    )
 
 
 async def leaderboard(store: Store, page: int) -> replies.Leaderboard:
@@ -46,6 +68,8 @@ async def history(store: Store, player: str, page: int) -> replies.History:
             reason=result.reason,
             rated=result.rated,
             ended=int(ended),
+            rating_changes=msgspec.to_builtins(result.rating_changes),
+            not_counted=result.not_counted,
         )
         for code, ended, result in found[:PAGE_SIZE]
     ]

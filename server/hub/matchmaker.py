@@ -8,7 +8,6 @@ from typing import Any
 from protocol.base import Strict
 from protocol.errors import Code, Refusal
 from protocol.games import OPTIONS
-from protocol.replies import Left
 from protocol.room_codes import new_code
 from server.games.base import Options
 from server.games.catalog import GAMES
@@ -45,7 +44,7 @@ class Matchmaker:
                 Code.TOO_MANY_ROOMS,
                 f"You already sit in {len(seating.rooms)} rooms. Finish or leave one first.",
             )
-        return Seat(client.player, client.name, seating.rating)
+        return Seat(client.player, seating.name, seating.rating)
 
     async def bot_level(self, client: Client, asked: str, kind: str, options: Options) -> str:
         """The level that sits down. Raises Refusal."""
@@ -62,11 +61,12 @@ class Matchmaker:
 
     async def join(self, client: Client, live: LiveRoom) -> None:
         if live.room.status == "finished" or live.room.seat_of(client.player) is not None:
-            await self._registry.enter(live, [client])
+            await self._registry.enter(live, client)
             return
         sitter = await self.sitter(client)
         await live.submit(decisions.tick)
-        await self._registry.enter(live, [client], partial(decisions.join, sitter=sitter))
+        await self._registry.enter(live, client, partial(decisions.join, sitter=sitter))
+        await self.sat_down(client, live.code)
 
     async def quick_match(self, client: Client, kind: str, options: Strict | None) -> None:
         opened = Opened(kind, _resolved(kind, options), private=False, quick=True)
@@ -96,10 +96,11 @@ class Matchmaker:
         at_a_table = any(live.room.status == "playing" for live in own)
         for live in () if at_a_table else map(self._registry.get, codes):
             if live not in own and await self._try_to_sit(live, client, sitter):
-                await _stop_waiting(client, own)
+                await self._stop_waiting(client, own)
+                await self.sat_down(client, live.code)
                 return True
         if own:
-            await self._registry.enter(own[0], [client])
+            await self._registry.enter(own[0], client)
         return bool(own)
 
     async def _open(self, client: Client, host: Seat, opened: Opened, ticket: int | None = None) -> bool:
@@ -116,7 +117,8 @@ class Matchmaker:
             await live.submit(open_room, seen=0, entering=[client], ticket=ticket)
         except Refusal:  # or the ticket was, and then there is no such room
             return False
-        self._registry.release_finished(client, but=live.code)
+        self._registry.release_finished({client: live.code})
+        await self.sat_down(client, live.code)
         return True
 
     async def _try_to_sit(self, live: LiveRoom, client: Client, sitter: Seat) -> bool:
@@ -126,10 +128,29 @@ class Matchmaker:
             return decisions.join(room, moment, sitter)
 
         try:
-            await self._registry.enter(live, [client], sit_with_someone)
+            await self._registry.enter(live, client, sit_with_someone)
         except Refusal:
             return False
         return True
+
+    async def sat_down(self, client: Client, code: str) -> None:
+        """A person is not to be pulled out of one match into another. Programs that do not share may be."""
+        if client.shared:
+            await self._stop_waiting(
+                client, [it for it in self._registry.rooms_of(client) if it.code != code]
+            )
+
+    async def _stop_waiting(self, client: Client, rooms: list[LiveRoom]) -> None:
+        """Give up those that an earlier quick match of this player opened, if they still wait."""
+
+        def give_up(room: AnyRoom, moment: Moment) -> Change | None:
+            if room.status != "waiting" or not room.quick or room.seat_of(client.player) is None:
+                raise Refusal(Code.WRONG_PHASE, "The room is still wanted.")
+            return decisions.stop_waiting(room, moment)
+
+        for live in rooms:
+            with suppress(Refusal):
+                await self._registry.leave(live, client, give_up)
 
 
 def _resolved(kind: str, options: Strict | None) -> dict[str, Any]:
@@ -138,17 +159,3 @@ def _resolved(kind: str, options: Strict | None) -> dict[str, Any]:
 
 def _sits(live: LiveRoom, client: Client) -> bool:
     return live.room.seat_of(client.player) is not None
-
-
-async def _stop_waiting(client: Client, rooms: list[LiveRoom]) -> None:
-    """A player who has found an opponent no longer needs the room that an earlier quick match opened."""
-
-    def give_up(room: AnyRoom, moment: Moment) -> Change | None:
-        if room.status != "waiting" or not room.quick:
-            raise Refusal(Code.WRONG_PHASE, "The room is still wanted.")
-        return decisions.stop_waiting(room, moment)
-
-    for live in rooms:
-        with suppress(Refusal):
-            await live.submit(give_up, leaving=[client])
-            client.reply(Left(room=live.code))

@@ -1,9 +1,11 @@
 """Finds or loads a room, lets clients in and out of it, and tells subscribers what happens in any."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from weakref import WeakValueDictionary
 
+from protocol.replies import Left
 from server.hub.client import Client
 from server.hub.live_room import LATEST, Decide, LiveRoom, RoomDependencies, Subscriber, no_change
 from server.rooms.room import AnyRoom
@@ -46,16 +48,30 @@ class RoomRegistry:
     def rooms_of(self, client: Client) -> list[LiveRoom]:
         return [self.attended[code] for code in client.rooms]
 
-    async def enter(self, live: LiveRoom, clients: Sequence[Client], decide: Decide = no_change) -> None:
-        """Bring clients in, after a decision such as taking a seat."""
-        await live.submit(decide, self.current, entering=clients)
-        for client in clients:
-            self.release_finished(client, but=live.code)
+    async def enter(self, live: LiveRoom, client: Client, decide: Decide = no_change) -> None:
+        """Bring a client in, after a decision such as taking a seat."""
+        await live.submit(decide, self.current, entering=[client])
+        self.release_finished({client: live.code})
 
-    def release_finished(self, client: Client, but: str) -> None:
-        for live in self.rooms_of(client):
-            if live.room.status == "finished" and live.code != but:
-                live.release(client)
+    async def leave(self, live: LiveRoom, client: Client, decide: Decide) -> None:
+        """Take a client out after a decision, which only those who stay are shown. A player leaves on all."""
+        leaving = [client]
+        if live.room.seat_of(client.player) is not None:
+            leaving += [it for it in live.audience.clients if it.player == client.player and it is not client]
+        await live.submit(decide, leaving=leaving)
+        for leaver in leaving:
+            leaver.reply(Left(room=live.code))
+
+    def release_finished(self, showing: Mapping[Client, str]) -> None:
+        """Take clients out of every finished room but the one that each shows. None sees the others go."""
+        leaving = defaultdict(list)
+        for client, code in showing.items():
+            client.last_room = code
+            for live in self.rooms_of(client):
+                if live.room.status == "finished" and live.code != code:
+                    leaving[live].append(client)
+        for live, clients in leaving.items():
+            live.release(*clients)
 
     def release(self, client: Client) -> None:
         client.gone = True

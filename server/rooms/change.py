@@ -9,10 +9,10 @@ from server.rooms.timing import Moment
 
 
 class Change:
-    __slots__ = ("_moment", "before", "entry", "opens", "room")
+    __slots__ = ("before", "entry", "moment", "opens", "room")
 
     def __init__(self, room: AnyRoom, moment: Moment, mover: int | None = None) -> None:
-        self._moment = moment
+        self.moment = moment
         self.before = room
         self.entry = Entry(moment.now, mover, [])
         self.room = begin_entry(room, moment.now, mover)
@@ -29,7 +29,7 @@ class Change:
 
     def advance(self, hurry: bool = False) -> Self:
         """Add what follows by itself in the game, such as rolls and scores."""
-        game, moment = self.room.game, self._moment
+        game, moment = self.room.game, self.moment
         while events := game.advance(self.room.state, moment.present, hurry, moment.rng):
             self.add(*events)
             hurry = False

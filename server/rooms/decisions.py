@@ -61,6 +61,8 @@ def move(room: AnyRoom, moment: Moment, player: str, seq: int, chosen: Move) -> 
     except IllegalMove as error:
         raise Refusal(error.code, error.reason) from None
     change = Change(room, moment, seat)
+    if seat == room.awaited:
+        change.add(events.Arrived())
     if room.clocks and seat == timing.running_clock(room):
         change.add(events.Clocked(seat, timing.time_left(room, seat, moment.now) + room.settings.increment))
     return _format(room).conclude(change.add(*happened))

@@ -28,6 +28,20 @@ class Started(Event, frozen=True, tag="started.1"):
     rated: bool
 
 
+class Awaited(Event, frozen=True, tag="awaited.1"):
+    """The match began while this player was away. Nothing counts down until they have arrived."""
+
+    seat: int
+
+
+class Arrived(Event, frozen=True, tag="arrived.1"):
+    pass
+
+
+class Uncounted(Event, frozen=True, tag="uncounted.1"):
+    """A rated match is ending before both have moved."""
+
+
 class Clocked(Event, frozen=True, tag="clocked.1"):
     seat: int
     left: float
@@ -56,6 +70,10 @@ class RematchWithdrawn(Event, frozen=True, tag="rematch_withdrawn.1"):
     pass
 
 
+class RematchDeclined(Event, frozen=True, tag="rematch_declined.1"):
+    seat: int
+
+
 class Rematched(Event, frozen=True, tag="rematched.1"):
     room: str
 
@@ -64,12 +82,16 @@ ROOM_EVENTS = (
     Opened,
     Seated,
     Started,
+    Awaited,
+    Arrived,
+    Uncounted,
     Clocked,
     Departed,
     Vacated,
     Finished,
     RematchOffered,
     RematchWithdrawn,
+    RematchDeclined,
     Rematched,
 )
 

@@ -22,12 +22,19 @@ def seat(change: Change, index: int, sitter: Seat) -> Change:
     if room.free_seat() is not None:
         return change
     all_human = not any(sitter.bot for sitter in room.sitters().values())
-    return conclude(change.add(events.Started(rated=all_human and room.settings.rated)))
+    change.add(events.Started(rated=all_human and room.settings.rated))
+    if all_human and 1 - index not in change.moment.present:
+        change.add(events.Awaited(1 - index))
+    return conclude(change)
 
 
 def conclude(change: Change, hurry: bool = False) -> Change:
-    outcome = change.advance(hurry).room.outcome()
-    return change.add(events.Finished(outcome.winner)) if outcome else change
+    room = change.advance(hurry).room
+    if not (outcome := room.outcome()):
+        return change
+    if room.rated and min(room.moved_seqs) <= room.started_seq:
+        change.add(events.Uncounted())
+    return change.add(events.Finished(outcome.winner))
 
 
 def _with_clock_read(room: AnyRoom, moment: Moment, mover: int | None = None) -> Change:
@@ -45,6 +52,10 @@ def depart(room: AnyRoom, moment: Moment, seats: Iterable[int], reason: str) -> 
 
 
 def tick(room: AnyRoom, moment: Moment) -> Change | None:
+    if room.awaited in moment.present:
+        return Change(room, moment).add(events.Arrived())
+    if room.rematch_offer not in (None, *moment.present) and room.rematch_room is None:
+        return Change(room, moment).add(events.RematchWithdrawn())
     if room.status != "playing" or moment.now < timing.deadline(room):
         return None
     if (running := timing.running_clock(room)) is not None:
@@ -116,3 +127,11 @@ def rematch(
         seat(new, index, today.get(sitter.player, sitter))
     change.opens = (new,)
     return change.add(events.Rematched(code))
+
+
+def decline_rematch(room: AnyRoom, moment: Moment, player: str) -> Change | None:
+    """Nothing, if the offer has gone meanwhile."""
+    own = room.own_seat(player)
+    if room.rematch_offer != 1 - own or room.rematch_room is not None:
+        return None
+    return Change(room, moment).add(events.RematchDeclined(own))

@@ -36,6 +36,9 @@ class Room(Struct, Generic[State], frozen=True, gc=False):
     seats: tuple[Seat | None, ...] = ()
     state: State | None = None
     changed_at: float = 0.0
+    started_seq: int = 0
+    awaited: int | None = None
+    not_counted: bool = False
     decision_seq: int = 0  # where, and when, the open decision began
     decision_at: float = 0.0
     moved_seqs: tuple[int, ...] = ()  # each seat's last move
@@ -43,6 +46,7 @@ class Room(Struct, Generic[State], frozen=True, gc=False):
     countdown_end: float | None = None
     tally: tuple[int, int] = (0, 0)
     rematch_offer: int | None = None
+    rematch_declined: int | None = None
     rematch_room: str | None = None
 
     @property
@@ -132,8 +136,6 @@ _ROOM_EVENTS = frozenset(events.ROOM_EVENTS)
 
 def _apply_to_room(room: AnyRoom, event: Event) -> AnyRoom:
     match event:
-        case events.Clocked(seat, left):
-            return replace(room, clocks=_put(room.clocks, seat, left))
         case events.Opened(kind, options, private, quick, tally):
             return replace(room, kind=kind, options=options, private=private, quick=quick, tally=tally)
         case events.Seated(seat, player, name, rating, bot):
@@ -143,7 +145,9 @@ def _apply_to_room(room: AnyRoom, event: Event) -> AnyRoom:
             clock = room.settings.clock
             clocks = (float(clock),) * len(room.seats) if clock else ()
             state = room.game.initial(room.options)
-            return replace(room, status="playing", rated=rated, state=state, clocks=clocks)
+            return replace(
+                room, status="playing", rated=rated, state=state, clocks=clocks, started_seq=room.seq
+            )
         case events.Departed(seat):
             leaver = room.seats[seat]
             return replace(room, seats=_put(room.seats, seat, leaver and replace(leaver, departed=True)))
@@ -151,9 +155,24 @@ def _apply_to_room(room: AnyRoom, event: Event) -> AnyRoom:
             return replace(room, seats=_put(room.seats, seat, None))
         case events.Finished(winner):
             tally = room.tally[0] + (winner == 0), room.tally[1] + (winner == 1)
-            return replace(room, status="finished", tally=tally)
+            return replace(room, status="finished", tally=tally, awaited=None)
+    return _apply_to_match(room, event)
+
+
+def _apply_to_match(room: AnyRoom, event: Event) -> AnyRoom:
+    match event:
+        case events.Clocked(seat, left):
+            return replace(room, clocks=_put(room.clocks, seat, left))
+        case events.Awaited(seat):
+            return replace(room, awaited=seat)
+        case events.Arrived():
+            return replace(room, awaited=None, decision_at=room.changed_at)
+        case events.Uncounted():
+            return replace(room, not_counted=True)
         case events.RematchOffered(seat):
-            return replace(room, rematch_offer=seat)
+            return replace(room, rematch_offer=seat, rematch_declined=None)
+        case events.RematchDeclined(seat):
+            return replace(room, rematch_offer=None, rematch_declined=seat)
         case events.RematchWithdrawn():
             return replace(room, rematch_offer=None)
         case events.Rematched(code):

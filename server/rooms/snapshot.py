@@ -1,6 +1,6 @@
 """The one place that builds a `state`. Tests hold it to `protocol.state.State` and to the schema."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from typing import Any
 
 import msgspec
@@ -58,25 +58,32 @@ class Snapshot(Struct, tag="state", omit_defaults=True, gc=False):
     clock: Clock | None = None
     claim: Claim | None = None
     rematch: Rematch | None = None
+    rematch_declined: int | None = None
+    awaiting: int | None = None
+    rating_changes: object = None
+    not_counted: bool = False
     countdown: float | None = None
 
 
 _encode = msgspec.json.Encoder().encode
 
 
-def attendance(room: AnyRoom, attending: Set[str]) -> Attendance:
+def attendance(room: AnyRoom, attending: Set[str], names: Mapping[str, str]) -> Attendance:
+    """`names` has what players are called now, where that may have changed since they sat down."""
     spectators = attending - {seat.player for seat in room.sitters().values()}
-    return Attendance(tuple(_seat(seat, attending) for seat in room.seats), len(spectators))
+    return Attendance(tuple(_seat(seat, attending, names) for seat in room.seats), len(spectators))
 
 
-def _seat(seat: Seat | None, attending: Set[str]) -> SeatView:
+def _seat(seat: Seat | None, attending: Set[str], names: Mapping[str, str]) -> SeatView:
     if seat is None:
         return SeatView(None, "", online=False)
     online = seat.bot is not None or (seat.player in attending and not seat.departed)
-    return SeatView(seat.player, seat.name, online, seat.bot, seat.rating, seat.departed)
+    return SeatView(
+        seat.player, names.get(seat.player, seat.name), online, seat.bot, seat.rating, seat.departed
+    )
 
 
-def encode(room: AnyRoom, moment: Moment, there: Attendance) -> bytes:
+def encode(room: AnyRoom, moment: Moment, there: Attendance, rating_changes: object = None) -> bytes:
     snapshot = Snapshot(
         room.code,
         room.seq,
@@ -95,8 +102,12 @@ def encode(room: AnyRoom, moment: Moment, there: Attendance) -> bytes:
         snapshot.clock = Clock(left, timing.running_clock(room))
     if claim := timing.claim_countdown(room, moment):
         snapshot.claim = Claim(*claim)
-    if room.rematch_offer is not None:
-        snapshot.rematch = Rematch(room.rematch_offer, room.rematch_room)
+    if room.status == "finished":
+        snapshot.rating_changes, snapshot.not_counted = rating_changes, room.not_counted
+        snapshot.rematch_declined = room.rematch_declined
+        if room.rematch_offer is not None:
+            snapshot.rematch = Rematch(room.rematch_offer, room.rematch_room)
+    snapshot.awaiting = room.awaited
     if room.countdown_end is not None:
         snapshot.countdown = round(max(0.0, room.countdown_end - moment.now), 3)
     return _encode(snapshot)

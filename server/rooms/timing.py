@@ -28,7 +28,7 @@ class Moment(Struct, gc=False):
 
 def running_clock(room: AnyRoom) -> int | None:
     """A bot's clock never runs: it would measure how busy the server is."""
-    seat = MATCH_GAMES[room.kind].on_clock(room.state) if room.clocks else None
+    seat = MATCH_GAMES[room.kind].on_clock(room.state) if room.clocks and room.awaited is None else None
     sitter = None if seat is None else room.seats[seat]
     return seat if sitter and not sitter.bot else None
 
@@ -64,7 +64,7 @@ def claim_countdown(room: AnyRoom, moment: Moment) -> tuple[int, float] | None:
     idle_at = idle_from(room, moment.patience)
     if room.status != "playing" or (not moment.away_since and moment.now < idle_at):
         return None
-    owing = room.owing()
+    owing = room.owing() if room.awaited is None else ()
     # Of two who are both silent, neither keeps the other waiting; and time on a clock is one's own to spend.
     if len(owing) > 1 or running_clock(room) is not None:
         idle_at = inf

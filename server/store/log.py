@@ -30,7 +30,7 @@ def append(database: Database, batch: Sequence[Append]) -> list[bool]:
                 presence.arrive(database, item.room, player)
         for item in kept:
             if item.result:
-                _record(database, item.room, item.result)
+                item.result = _record(database, item.room, item.result)
         if database.shared and kept:
             database.announce(_hint(kept))
     return [item.room not in lost for item in batch]
@@ -87,10 +87,12 @@ def _list(database: Database, room: str, listing: Listing, keep_seats: bool) -> 
             database.execute("INSERT INTO seats VALUES (?, ?, ?)", room, sitter.player, ended)
 
 
-def _record(database: Database, room: str, result: Result) -> None:
-    database.execute("INSERT INTO results VALUES (?, ?)", room, msgspec.json.encode(result).decode())
+def _record(database: Database, room: str, result: Result) -> Result:
     if result.rated and result.winner is not None:
-        ratings.rate(database, result.sitters[result.winner].player, result.sitters[1 - result.winner].player)
+        changes = ratings.rate(database, [sitter.player for sitter in result.sitters], result.winner)
+        result = msgspec.structs.replace(result, rating_changes=changes)
+    database.execute("INSERT INTO results VALUES (?, ?)", room, msgspec.json.encode(result).decode())
+    return result
 
 
 def postpone(database: Database, room: str, seq: int, due: float) -> None:
@@ -114,12 +116,16 @@ def due_rooms(database: Database, now: float, most: int) -> list[str]:
     return [code for (code,) in rows]
 
 
-def say(database: Database, room: str, player: str, name: str, text: str) -> ChatLine:
+def say(database: Database, room: str, player: str, name: str, text: str, key: str | None = None) -> ChatLine:
+    """The line as it was stored: just now, or when the player first sent it with that key."""
     with database.transaction():
         database.lock(f"chat {room}")
+        sql = "SELECT number, player, name, text FROM chat WHERE room = ? AND player = ? AND key = ?"
+        if key is not None and (said := database.execute(sql, room, player, key)):
+            return ChatLine(*said[0])
         ((last,),) = database.execute("SELECT coalesce(max(number), 0) FROM chat WHERE room = ?", room)
         line = ChatLine(last + 1, player, name, text)
-        database.execute("INSERT INTO chat VALUES (?, ?, ?, ?, ?)", room, *line)
+        database.execute("INSERT INTO chat VALUES (?, ?, ?, ?, ?, ?)", room, *line, key)
         database.execute(
             "DELETE FROM chat WHERE room = ? AND number <= ?", room, line.number - RECENT_CHAT_LINES
         )
@@ -138,6 +144,10 @@ UNION ALL SELECT s.room, 'entry', e.seq, e.entry, NULL, NULL, NULL
     FROM start s JOIN entries e ON e.room = s.room AND e.seq > s.seq
 UNION ALL SELECT s.room, 'chat', c.number, c.player, c.name, c.text, NULL
     FROM start s JOIN chat c ON c.room = s.room AND c.number > s.chat
+UNION ALL SELECT s.room, 'result', 0, x.result, NULL, NULL, NULL
+    FROM start s JOIN results x ON x.room = s.room
+UNION ALL SELECT s.room, 'name', 0, p.id, p.name, NULL, NULL
+    FROM start s JOIN seats t ON t.room = s.room JOIN players p ON p.id = t.player
 UNION ALL SELECT s.room, 'presence', 0, p.player, NULL, NULL, NULL
     FROM start s JOIN presence p ON p.room = s.room AND p.server <> ?
 """
@@ -164,4 +174,6 @@ def _news(parts: dict[str, list[Row]]) -> RoomNews | None:
         chat=[ChatLine(*row[:4]) for row in parts["chat"]],
         elsewhere=frozenset(row[1] for row in parts["presence"]),
         due=inf if due is None else due,
+        result=next((msgspec.json.decode(row[1], type=Result) for row in parts["result"]), None),
+        names={row[1]: row[2] for row in parts["name"]},
     )

@@ -5,6 +5,7 @@ from itertools import chain
 
 import msgspec
 
+from server.store import accounts
 from server.store.database import Database, Row, marks
 from server.store.records import Hint, Listing
 
@@ -47,7 +48,9 @@ def lobby(database: Database, skip: int, most: int) -> tuple[int, list[tuple[str
         # Looking for the players of thousands of rooms would keep every move waiting.
         ((total,),) = database.execute("SELECT count(*) FROM rooms WHERE listed = 1")
     sql = f"SELECT code, listing {in_order} OFFSET ?"
-    return total, _listings(database.execute(sql, most, skip))
+    found = _listings(database.execute(sql, most, skip))
+    names = accounts.names(database, [sitter.player for _, listing in found for sitter in listing.sitters])
+    return total, [(code, listing.renamed(names)) for code, listing in found]
 
 
 def open_rooms(database: Database, kind: str) -> tuple[int, list[tuple[str, Listing]]]:

@@ -1,25 +1,29 @@
 """Ratings, by OpenSkill's Plackett-Luce model, scaled so that a newcomer stands at 1500."""
 
+from collections.abc import Sequence
+
 from openskill.models import PlackettLuce
 
 from server.store.database import Database
+from server.store.records import RatingChange
 
 PROVISIONAL_SIGMA = 6.5
 _POINTS_PER_MU = 60
 _MODEL = PlackettLuce()
 
 
-def rate(database: Database, winner: str, loser: str) -> None:
+def rate(database: Database, players: Sequence[str], winner: int) -> tuple[RatingChange, RatingChange]:
     """Runs in the transaction that ends the match, and so exactly once."""
     database.lock("ratings")
-    before = [
-        [_MODEL.rating(*database.execute("SELECT mu, sigma FROM players WHERE id = ?", player)[0])]
-        for player in (winner, loser)
-    ]
-    for player, (after,) in zip((winner, loser), _MODEL.rate(before), strict=True):
+    known = [database.execute("SELECT mu, sigma, rating FROM players WHERE id = ?", it)[0] for it in players]
+    rated = _MODEL.rate([[_MODEL.rating(mu, sigma)] for mu, sigma, _ in known], ranks=[winner, 1 - winner])
+    changes = []
+    for seat, (after,) in enumerate(rated):
+        changes.append(RatingChange(known[seat][2], round(after.mu * _POINTS_PER_MU)))
         database.execute(
-            "UPDATE players SET mu = ?, sigma = ?, rating = ?, wins = wins + ?, losses = losses + ? "
-            "WHERE id = ?",
-            *(after.mu, after.sigma, round(after.mu * _POINTS_PER_MU)),
-            *(int(player == winner), int(player == loser), player),
+            "UPDATE players SET mu = ?, sigma = ?, rating = ?, established = ?, "
+            "wins = wins + ?, losses = losses + ? WHERE id = ?",
+            *(after.mu, after.sigma, changes[seat].after, int(after.sigma <= PROVISIONAL_SIGMA)),
+            *(int(seat == winner), int(seat != winner), players[seat]),
         )
+    return changes[0], changes[1]

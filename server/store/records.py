@@ -1,8 +1,10 @@
 """What goes into a store, and what comes out. `Sitter`, `Listing` and `Result` are stored as JSON."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from protocol.state import Status
 
@@ -24,6 +26,14 @@ class Listing(Struct, frozen=True):
     options: dict[str, Any]
     sitters: list[Sitter]
 
+    def renamed(self, names: Mapping[str, str]) -> "Listing":
+        return replace(self, sitters=[replace(it, name=names.get(it.player, it.name)) for it in self.sitters])
+
+
+class RatingChange(Struct, frozen=True):
+    before: int | None
+    after: int
+
 
 class Result(Struct, frozen=True):
     sitters: tuple[Sitter, Sitter]
@@ -31,6 +41,8 @@ class Result(Struct, frozen=True):
     winner: int | None
     reason: str
     rated: bool
+    not_counted: bool = False
+    rating_changes: tuple[RatingChange, RatingChange] | None = None  # the store fills these in
 
 
 class Append(Struct, gc=False):
@@ -71,14 +83,33 @@ class RoomNews(NamedTuple):
     chat: list[ChatLine]
     elsewhere: frozenset[str]  # the players attending it on other servers
     due: float
+    result: Result | None
+    names: dict[str, str]  # what those who sit there are called now
 
 
 class Login(NamedTuple):
     player: str
     number: int  # of two connections to different servers, the one with the higher number stays
+    name: str
+    device: str
+
+
+class Account(NamedTuple):
+    name: str
+    logins: int
+    sole_login: int  # the number of the last that was not shared
+    devices: set[str]
+
+
+class Device(NamedTuple):
+    id: str
+    label: str
+    added: float | None
+    seen: float | None
 
 
 class Seating(NamedTuple):
+    name: str
     rating: int | None
     rooms: list[str]  # unfinished, oldest first
 
@@ -97,7 +128,7 @@ class Hint(NamedTuple):
     """Word that another server changed something. Only a hint: the tables are the truth."""
 
     rooms: tuple[str, ...] = ()
-    logins: tuple[Login, ...] = ()
+    players: tuple[str, ...] = ()  # whose accounts changed
     lobby: bool = False
     everything: bool = False
     seats: tuple[tuple[str, str], ...] = ()  # the room and the player of each that was taken

@@ -33,9 +33,47 @@ MIGRATIONS = (
         text TEXT NOT NULL, PRIMARY KEY (room, number)
     )
     """,
-    "CREATE TABLE learners (player TEXT PRIMARY KEY, progress TEXT NOT NULL)",
+    """
+    CREATE TABLE devices (
+        token_hash TEXT PRIMARY KEY, player TEXT NOT NULL, id TEXT NOT NULL, label TEXT NOT NULL,
+        added DOUBLE PRECISION, seen DOUBLE PRECISION
+    );
+    INSERT INTO devices SELECT token_hash, id, 'first', '', NULL, NULL FROM players;
+    CREATE INDEX devices_by_player ON devices (player);
+    CREATE TABLE device_codes (
+        code_hash TEXT PRIMARY KEY, player TEXT NOT NULL, expires DOUBLE PRECISION NOT NULL
+    );
+    CREATE INDEX device_codes_by_expiry ON device_codes (expires);
+    CREATE TABLE people (
+        id TEXT PRIMARY KEY, name TEXT NOT NULL, logins BIGINT NOT NULL DEFAULT 0,
+        mu DOUBLE PRECISION, sigma DOUBLE PRECISION, rating INTEGER,
+        wins INTEGER NOT NULL DEFAULT 0, losses INTEGER NOT NULL DEFAULT 0,
+        established INTEGER NOT NULL DEFAULT 0, sole_login BIGINT NOT NULL DEFAULT 0
+    );
+    INSERT INTO people
+        SELECT id, name, logins, mu, sigma, rating, wins, losses,
+            CASE WHEN sigma <= 6.5 THEN 1 ELSE 0 END, logins
+        FROM players;
+    DROP TABLE players;
+    ALTER TABLE people RENAME TO players;
+    CREATE INDEX players_by_rank ON players (established DESC, rating DESC, id) WHERE rating IS NOT NULL;
+    ALTER TABLE chat ADD COLUMN key TEXT;
+    CREATE TABLE learners (player TEXT PRIMARY KEY, progress TEXT NOT NULL)
+    """,
 )
-TABLES = ("counters", "players", "learners", "entries", "rooms", "checkpoints", "seats", "results", "chat")
+TABLES = (
+    "counters",
+    "players",
+    "devices",
+    "device_codes",
+    "learners",
+    "entries",
+    "rooms",
+    "checkpoints",
+    "seats",
+    "results",
+    "chat",
+)
 
 # Outside the format: its rows lapse with their server.
 PRESENCE = """presence (

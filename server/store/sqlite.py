@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
+from server.logs import logger
 from server.store import schema
 from server.store.database import LONGEST_BEAT, Beat, Database, Row, StoreError
 from server.store.sqlite_entries import UNFILED, EntryWriter
@@ -60,6 +61,8 @@ class SqliteDatabase(Database):
         for pragma in (*pragmas, "cache_size=-2000"):
             self.execute(f"PRAGMA {pragma}")
         if version < len(schema.MIGRATIONS):
+            if version:
+                self._back_up(Path(f"{location}.format-{version}"))
             with self.transaction():
                 self.execute(f"PRAGMA application_id={_APPLICATION_ID}")
                 self.execute(f"PRAGMA user_version={len(schema.MIGRATIONS)}")
@@ -67,6 +70,20 @@ class SqliteDatabase(Database):
         self.execute(f"CREATE TEMP TABLE {schema.PRESENCE} WITHOUT ROWID")
         self.execute(f"CREATE TABLE IF NOT EXISTS {UNFILED}")
         self.file_entries()
+
+    def _back_up(self, target: Path) -> None:
+        """A migration cannot be undone, and the release before it cannot open the result."""
+        partial = target.with_name(f"{target.name}.partial")
+        partial.unlink(missing_ok=True)
+        partial.touch(0o600)
+        try:
+            with closing(sqlite3.connect(partial)) as copy:
+                self._connection.backup(copy)
+            partial.replace(target)
+        except (OSError, sqlite3.Error) as error:
+            partial.unlink(missing_ok=True)
+            raise StoreError(f"cannot back {self.name} up to {target} before upgrading it: {error}") from None
+        logger.info("upgrading %s; the file as it was is kept in %s", self.name, target)
 
     def _inspect(self, path: Path) -> int:
         """The file's format, found without writing to it; 0 if it is new."""

@@ -38,6 +38,13 @@ REQUESTS = [
         {"type": kind, "room": ROOM}
         for kind in ("join", "watch", "leave", "resign", "claim", "rematch", "get_transcript", "get_guide")
     ),
+    {"type": "get_preview", "room": ROOM},
+    {"type": "decline_rematch", "room": ROOM, "id": "a"},
+    {"type": "rename", "name": "nord"},
+    {"type": "link_device"},
+    {"type": "get_devices"},
+    {"type": "sign_out", "device": "first"},
+    {"type": "set_away", "away": True},
     {"type": "get_lobby", "page": 2, "follow": True},
     {"type": "get_leaderboard", "page": 1},
     {"type": "get_record", "player": "q3v8"},
@@ -150,6 +157,13 @@ REPLIES = [
     {"type": "recent_chat", "room": ROOM, "lines": [LINE]},
     {"type": "left", "room": ROOM},
     {"type": "done", "id": 7},
+    {"type": "renamed", "name": "nord"},
+    {"type": "device_code", "code": "48210-93755-21736", "seconds": 600},
+    {
+        "type": "devices",
+        "devices": [{"device": "first", "label": "", "added": None, "seen": 1, "current": True}],
+    },
+    {"type": "preview", **LISTED, "private": True, "rated": True},
     {"type": "transcript", "room": ROOM, "lines": ["Flip transcript, version 1", ""]},
     {"type": "lobby", "page": 1, "more": False, "total": 1, "rooms": [LISTED]},
     {"type": "leaderboard", "page": 1, "more": True, "players": [STANDING]},

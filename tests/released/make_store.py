@@ -27,6 +27,8 @@ async def flip_rooms(url):
     north, south, state = await start_match(url, target=30)
     await asyncio.gather(north.play_out(state), south.play_out(state))
     finished = state["room"]
+    await answer(south, type="rematch", room=finished)
+    await answer(north, type="decline_rematch", room=finished)
     for wire, kind in ((south, "rematch"), (south, "leave"), (south, "join"), (north, "rematch")):
         await answer(wire, type=kind, room=finished)
     rematch = (await answer(south, type="rematch", room=finished))["rematch"]["room"]
@@ -36,6 +38,15 @@ async def flip_rooms(url):
     for _ in range(4):
         state = await moved(pair[state["game"]["to_act"]], state, state["game"]["legal"][-1])
     await answer(pair[0], type="chat", room=state["room"], text="Gute Nacht 🎲")
+
+    absent, friend = await Wire.open(url, "absent"), await Wire.open(url, "friend")
+    invited = (await absent.ask(type="create", game="flip", private=True))["room"]
+    await absent.ask(type="set_away", away=True)
+    await friend.ask(type="join", room=invited)
+    await answer(absent, type="set_away", away=False)
+    await friend.until("state", lambda it: "awaiting" not in it)
+    await answer(friend, type="resign", room=invited)
+    await Wire.open(url, link=(await answer(friend, type="link_device"))["code"], shared=True)
 
     loner, host = await Wire.open(url, "Zoë"), await Wire.open(url, "山田")
     bot = await loner.ask(type="create", game="flip", options={"bot": "easy", "dice": 2, "target": 3})
@@ -52,6 +63,7 @@ async def flip_rooms(url):
         "finished": (finished, [north, south]),
         "rematch": (rematch, [north, south]),
         "clocked": (state["room"], pair),
+        "not counted": (invited, [absent]),
         "bot": (bot["room"], [loner]),
         "taken back": (tried["room"], [trier]),
         "waiting": (waiting["room"], [host]),

@@ -3,16 +3,19 @@
 import asyncio
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from random import Random
 
 import pytest
 
 from server.games.flip.transcript import read_transcript
+from server.store import schema
 from server.store.schema import MIGRATIONS
+from server.store.store import open_database
 from tests.harness import RELEASED, Wire
+from tests.postgres import fresh_database
 from tests.server.support import READY, answer, moved
-
-DATA = RELEASED
 
 
 class OldStore:
@@ -29,12 +32,47 @@ class OldStore:
         return wires, state
 
 
-@pytest.fixture(params=range(1, len(MIGRATIONS) + 1), ids="format {}".format)
-async def old(request, serve, tmp_path):
-    source = DATA / f"format-{request.param}.sqlite"
-    shutil.copy(source, tmp_path / "flip.db")
-    server = await serve(Random(0))
+def restore_on_postgres(file, url, version, monkeypatch):
+    """The tables as that release made them in PostgreSQL, with the rows of its SQLite file."""
+    with monkeypatch.context() as then, closing(sqlite3.connect(file)) as source:
+        then.setattr(schema, "MIGRATIONS", MIGRATIONS[:version])
+        with closing(open_database(url)) as target, target.transaction():
+            target.execute("DELETE FROM counters")
+            for (table,) in source.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+                rows = source.execute(f"SELECT * FROM {table}").fetchall()
+                target.connection.copy_into("entries" if table == "unfiled" else table, rows)
+
+
+@pytest.fixture
+def postgres():
+    yield from fresh_database()
+
+
+FORMATS = range(1, len(MIGRATIONS) + 1)
+
+
+@pytest.fixture(params=[*((it, "SQLite") for it in FORMATS), (1, "PostgreSQL")], ids=str)
+async def old(request, serve, tmp_path, monkeypatch):
+    version, kind = request.param
+    source = RELEASED / f"format-{version}.sqlite"
+    store = shutil.copy(source, tmp_path / "flip.db")
+    if kind == "PostgreSQL":
+        file, store = store, request.getfixturevalue("postgres")
+        restore_on_postgres(file, store, version, monkeypatch)
+    server = await serve(Random(0), store=str(store))
     return OldStore(server.url, json.loads(source.with_suffix(".json").read_text(encoding="utf-8")))
+
+
+async def test_a_file_is_backed_up_as_it_was_before_it_is_migrated(serve, tmp_path):
+    def dump(path):
+        with closing(sqlite3.connect(path)) as database:
+            return list(database.iterdump())
+
+    before = dump(shutil.copy(RELEASED / "format-1.sqlite", tmp_path / "flip.db"))
+
+    await serve()
+
+    assert dump(tmp_path / "flip.db.format-1") == before != dump(tmp_path / "flip.db")
 
 
 def trimmed(now, then):

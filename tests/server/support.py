@@ -107,9 +107,20 @@ async def moved(wire, state, move):
     return after
 
 
+async def counted_match(url, other_url=None, **options):
+    """As `start_match`, but each has flipped a die, so the match will count."""
+    *pair, state = await start_match(url, other_url, **options)
+    for _ in pair:
+        await pair[state["game"]["to_act"]].move(state, state["game"]["legal"][0])
+        seq = state["seq"]
+        for wire in pair:
+            state = await wire.until("state", lambda it, seq=seq: it["seq"] > seq)
+    return *pair, state
+
+
 async def finished_match(url, **options):
     """South has resigned, and both have read all."""
-    north, south, state = await start_match(url, **options)
+    north, south, state = await counted_match(url, **options)
     state = await answer(south, type="resign", room=state["room"])
     await unread(north)
     return north, south, state

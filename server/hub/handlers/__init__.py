@@ -9,6 +9,11 @@ from server.hub.hub import Hub
 
 HANDLERS: dict[str, Callable[[Hub, Client, Any], Awaitable[None]]] = {
     "hello": identity.hello,
+    "rename": identity.rename,
+    "link_device": identity.link_device,
+    "get_devices": identity.get_devices,
+    "sign_out": identity.sign_out,
+    "set_away": identity.set_away,
     "quick_match": rooms.quick_match,
     "create": rooms.create,
     "join": rooms.join,
@@ -20,6 +25,8 @@ HANDLERS: dict[str, Callable[[Hub, Client, Any], Awaitable[None]]] = {
     "claim": play.claim,
     "add_bot": play.add_bot,
     "rematch": play.rematch,
+    "decline_rematch": play.decline_rematch,
+    "get_preview": queries.get_preview,
     "get_transcript": queries.get_transcript,
     "get_guide": queries.get_guide,
     "get_lobby": queries.get_lobby,

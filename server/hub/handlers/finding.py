@@ -11,6 +11,7 @@ from server.hub.live_room import Decide, LiveRoom, no_change
 async def find(hub: Hub, client: Client, typed: str) -> LiveRoom:
     code = normal_code(typed)
     if code in client.rooms:
+        client.last_room = code
         return hub.registry.attended[code]
     # Checked before looking, or a guesser who has run out could still tell right from wrong.
     hub.allowances.check(limits.CODE_GUESSES, client.address)
@@ -31,11 +32,12 @@ async def find_own(hub: Hub, client: Client, typed: str, even_finished: bool = F
     In a finished room most requests can only be refused, and nobody else must notice.
     """
     if typed in client.rooms:
+        client.last_room = typed
         return hub.registry.attended[typed]
     live = await find(hub, client, typed)
     is_outside = live.code not in client.rooms and live.room.seat_of(client.player) is not None
     if is_outside and (even_finished or live.room.status != "finished"):
-        await hub.registry.enter(live, [client])
+        await hub.registry.enter(live, client)
     return live
 
 

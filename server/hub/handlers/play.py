@@ -65,7 +65,7 @@ async def rematch(hub: Hub, client: Client, request: requests.Rematch) -> None:
     for seat in live.room.sitters().values():
         if not seat.bot:
             seating = await hub.store.ask(players.seating, seat.player)
-            today[seat.player] = Seat(seat.player, seat.name, seating.rating)
+            today[seat.player] = Seat(seat.player, seating.name, seating.rating)
         elif asked := live.room.settings.bot:
             level = await hub.matchmaker.bot_level(client, asked, live.room.kind, live.room.options)
             today[seat.player] = match.bot_seat(level)
@@ -81,3 +81,10 @@ async def rematch(hub: Hub, client: Client, request: requests.Rematch) -> None:
     if live.room.rematch_room == code:
         hub.allowances.charge(limits.ROOMS, client.address)
         await hub.auto_join.bring_in(code, [player for player, seat in today.items() if not seat.bot])
+        await hub.matchmaker.sat_down(client, code)
+
+
+async def decline_rematch(hub: Hub, client: Client, request: requests.DeclineRematch) -> None:
+    look_up(hub, client)
+    live = await find_own(hub, client, request.room, even_finished=True)
+    await decide(hub, client, live, partial(match.decline_rematch, player=client.player))

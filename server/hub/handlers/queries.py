@@ -37,3 +37,9 @@ async def get_record(hub: Hub, client: Client, request: requests.GetRecord) -> N
 async def get_history(hub: Hub, client: Client, request: requests.GetHistory) -> None:
     look_up(hub, client)
     client.reply(await lookups.history(hub.store, client.player, request.page))
+
+
+async def get_preview(hub: Hub, client: Client, request: requests.GetPreview) -> None:
+    look_up(hub, client)
+    live = await find(hub, client, request.room)
+    client.reply(lookups.preview(live.room, live.audience.names))

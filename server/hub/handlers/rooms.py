@@ -4,7 +4,6 @@ from functools import partial
 
 from protocol import requests
 from protocol.errors import Code, Refusal
-from protocol.replies import Left
 from protocol.room_codes import normal_code
 from server.hub import limits
 from server.hub.client import Client
@@ -34,7 +33,7 @@ async def watch(hub: Hub, client: Client, request: requests.Watch) -> None:
     live = await find(hub, client, request.room)
     if len(client.rooms) >= 2 * limits.MOST_ROOMS_A_PLAYER and live.code not in client.rooms:
         raise Refusal(Code.TOO_MANY_ROOMS, f"You are already in {len(client.rooms)} rooms. Leave one first.")
-    await hub.registry.enter(live, [client])
+    await hub.registry.enter(live, client)
 
 
 async def chat(hub: Hub, client: Client, request: requests.Say) -> None:
@@ -42,7 +41,7 @@ async def chat(hub: Hub, client: Client, request: requests.Say) -> None:
     if live.code not in client.rooms:
         raise Refusal(Code.NOT_IN_ROOM, f"Join or watch room {live.code} before you chat in it.")
     hub.allowances.spend(limits.CHAT, client.key)
-    line = await hub.store.ask(log.say, live.code, client.player, client.name, request.text)
+    line = await hub.store.ask(log.say, live.code, client.player, client.name, request.text, request.key)
     if line.number > live.audience.last_chat_number + 1:
         await live.submit(no_change, LATEST)  # something was said on another server meanwhile
     live.audience.hear([line])
@@ -52,5 +51,4 @@ async def leave(hub: Hub, client: Client, request: requests.Leave) -> None:
     if normal_code(request.room) not in client.rooms:
         look_up(hub, client)
     live = await find(hub, client, request.room)
-    await live.submit(partial(decisions.leave, player=client.player), leaving=[client])
-    client.reply(Left(room=live.code))
+    await hub.registry.leave(live, client, partial(decisions.leave, player=client.player))

@@ -68,6 +68,11 @@ class PostgresDatabase(Database):
         with self.transaction(), self.connection.unhurried():
             self.lock("migration")
             version = self._inspect()
+            if 0 < version < len(schema.MIGRATIONS) and self._heartbeat.others_are_alive():
+                raise StoreError(
+                    f"{self.name} must be upgraded, but servers of an older release are using it. "
+                    "Stop them all, then start this one again"
+                )
             schema.migrate(self, version)
             if version == 0:
                 for table in (heartbeat.TABLE, receipts.TABLE, schema.PRESENCE):

@@ -43,6 +43,10 @@ class Heartbeat:
         self._missed = False
         return Beat(served, forgotten=inserted or missed)
 
+    def others_are_alive(self) -> bool:
+        lately = f"clock_timestamp() - interval '{LAPSE_SECONDS} seconds'"
+        return bool(self._connection.execute(f"SELECT 1 FROM servers WHERE beat_at > {lately}"))
+
     def stop(self) -> None:
         self.beat()
         self._remove(f"id = '{self._server}'")

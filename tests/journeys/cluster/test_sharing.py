@@ -7,11 +7,11 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from server.games.flip.transcript import read_transcript
-from server.store import log, players
+from server.store import accounts, log
 from tests.harness import Wire, eventually, start_match
 from tests.journeys.cluster.support import finished, first_move, online, record
 from tests.postgres import sql
-from tests.server.support import come_back, flip, moved, north_first
+from tests.server.support import come_back, counted_match, flip, moved, north_first
 
 
 async def test_a_match_is_the_same_for_both_players_and_a_spectator_and_is_rated_once(urls):
@@ -64,11 +64,11 @@ async def test_a_login_that_is_overtaken_before_its_welcome_is_replaced_too(two_
     identify = here.hub.logins._identify
 
     async def overtaken(*hello):
-        login = await identify(*hello)
+        login, heard = await identify(*hello), []
         with monkeypatch.context() as early:
-            early.setattr(here.hub.logins, "displace", (heard := []).extend)
-            await there.hub.store.ask(players.log_in, known.token, "north")
-            await eventually(lambda: heard)
+            early.setattr(here.hub.registry, "catch_up", lambda rooms=None: heard.append(rooms))
+            await there.hub.store.ask(accounts.log_in, known.token, "north")
+            await eventually(lambda: () in heard)
         return login
 
     monkeypatch.setattr(here.hub.logins, "_identify", overtaken)
@@ -131,7 +131,7 @@ async def test_everyone_hears_all_chat_once_and_in_one_order(urls):
 
 
 async def test_a_flag_that_falls_on_both_servers_ends_the_match_once(urls, postgres):
-    north, south, state = await start_match(*urls, clock=1)
+    north, south, state = await counted_match(*urls, clock=2)
 
     ends = [await wire.until("state", finished) for wire in (north, south)]
 
@@ -142,7 +142,7 @@ async def test_a_flag_that_falls_on_both_servers_ends_the_match_once(urls, postg
 
 
 async def test_a_flag_falls_in_a_room_that_no_server_has_in_memory(urls, postgres):
-    north, south, _ = await start_match(*urls, clock=1)
+    north, south, _ = await counted_match(*urls, clock=2)
     await asyncio.gather(north.close(), south.close())
 
     ((result,),) = await eventually(lambda: sql(postgres, "SELECT result FROM results"))
@@ -225,7 +225,7 @@ async def test_a_bot_plays_on_at_once_when_its_opponent_returns_through_another_
     state = await player.ask(type="create", game="flip", options={"bot": "easy", "dice": 3})
     state = await moved(player, state, flip(1))
     # As if dead: it goes on saying that the player is there.
-    first.hub.logins.displace = lambda _: None
+    first.hub.logins.review = lambda _: asyncio.sleep(0)
     second = await serve(store=postgres, bot_workers=1)
     await eventually(lambda: second.hub._gaps_in_hints, "its first hint, which would reread the room")
 

@@ -8,6 +8,7 @@ from server.store.database import StoreError
 from tests.harness import Wire, eventually, start_match
 from tests.server.support import (
     answer,
+    counted_match,
     ending,
     finished_match,
     is_finished,
@@ -117,7 +118,7 @@ async def test_there_is_no_rematch_before_the_end(url):
 
 async def test_a_match_is_rated_once_however_its_end_is_raced_repeated_and_reloaded(tmp_path):
     async with running(tmp_path) as server:
-        north, south, state = await start_match(server.url)
+        north, south, state = await counted_match(server.url)
         room = state["room"]
         assert (await answer(north, type="get_leaderboard"))["players"] == []
         await asyncio.gather(*(wire.send(type="resign", room=room) for wire in (north, south) * 2))

@@ -95,7 +95,9 @@ async def test_a_server_starts_with_no_room_loaded_and_all_is_there_when_asked(t
         state = await north.ask(type="rematch", room=state["room"])
 
     async with running(tmp_path) as server:
-        north, south = [await Wire.open(server.url, token=wire.token) for wire in (north, south)]
+        north, south = [
+            await Wire.open(server.url, wire.welcome["name"], wire.token) for wire in (north, south)
+        ]
         assert not server.hub.registry.rooms
         await north.ask(type="join", room=state["room"])
 

@@ -8,6 +8,7 @@ from tests.server.support import (
     READY,
     answer,
     come_back,
+    counted_match,
     ending,
     flip,
     is_finished,
@@ -56,7 +57,7 @@ async def test_a_flag_falls_by_itself_and_a_late_move_is_stale(serve):
 
 async def test_a_flag_falls_in_a_room_that_nobody_has_loaded(tmp_path):
     async with running(tmp_path, north_first()) as server:
-        _, south, state = await start_match(server.url, dice=3, clock=2)
+        _, south, state = await counted_match(server.url, dice=3, clock=2)
 
     async with running(tmp_path) as server:
         onlooker = await Wire.open(server.url)

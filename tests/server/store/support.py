@@ -1,6 +1,6 @@
 """Small things to put in a store."""
 
-from server.store import log, players, schema
+from server.store import accounts, log, schema
 from server.store.records import Append, Bookmark, Listing, Result, Sitter
 
 
@@ -20,7 +20,7 @@ def ending(room, winner, loser, seq=2, rated=True):
 
 
 def register(database, *names):
-    return [players.register(database, name)[0].player for name in names]
+    return [accounts.register(database, name)[0].player for name in names]
 
 
 def play(database, room, winner, loser, rated=True):

@@ -5,11 +5,12 @@ from contextlib import closing
 from math import inf
 
 import pytest
+from msgspec.structs import replace
 
-from server.store import log, players, presence, schema
+from server.store import accounts, log, players, presence, schema
 from server.store.batching import LARGEST_BATCH
 from server.store.database import StoreError
-from server.store.records import Append, Bookmark, ChatLine
+from server.store.records import Append, Bookmark, ChatLine, RatingChange
 from server.store.store import Store, open_database
 from tests.harness import wait_for
 from tests.server.store.support import contents, ending, listing, news, opening, play, register
@@ -45,10 +46,10 @@ def test_a_batch_that_fails_keeps_nothing_and_the_next_goes_through(database):
     before = contents(database)
 
     with pytest.raises(StoreError, match="the code B is taken"):
-        log.append(database, [opening("C", "cy"), Append("A", 2, "again", rematch=opening("B", "ann"))])
+        log.append(database, [opening("C", "cy"), Append("A", 2, "again", opens=(opening("B", "ann"),))])
 
     assert contents(database) == before
-    assert log.append(database, [Append("A", 2, "again", rematch=opening("D", "ann"))]) == [True]
+    assert log.append(database, [Append("A", 2, "again", opens=(opening("D", "ann"),))]) == [True]
     assert news(database, "D").entries == ["D opens"]
 
 
@@ -62,7 +63,7 @@ def test_only_a_reader_with_nothing_yet_starts_from_the_checkpoint(database):
 
 
 def test_text_comes_back_as_it_went_in(database):
-    login, _ = players.register(database, AWKWARD)
+    login, _ = accounts.register(database, AWKWARD)
     log.append(database, [Append("A", 1, AWKWARD, listing=listing(login.player))])
     log.say(database, "A", login.player, AWKWARD, AWKWARD)
 
@@ -94,10 +95,10 @@ def test_rooms_fall_due_in_order_and_are_postponed_only_if_their_log_stood_still
 
 
 def test_a_token_finds_its_player_and_is_not_stored(database):
-    login, token = players.register(database, "ann")
+    login, token = accounts.register(database, "ann")
 
-    assert players.log_in(database, token, "Anna").player == login.player
-    assert players.log_in(database, token + "x", "Anna") is None
+    assert accounts.log_in(database, token, "Anna").player == login.player
+    assert accounts.log_in(database, token + "x", "Anna") is None
     assert players.standing(database, login.player).name == "Anna"
     assert token not in str(contents(database))
 
@@ -105,7 +106,7 @@ def test_a_token_finds_its_player_and_is_not_stored(database):
 def test_the_end_of_a_match_moves_it_to_history_and_rates_it_once(database):
     ann, bob = register(database, "ann", "bob")
     log.append(database, [opening("A", ann, bob)])
-    assert players.seating(database, ann) == (None, ["A"])
+    assert players.seating(database, ann) == ("ann", None, ["A"])
 
     assert log.append(database, [ending("A", ann, bob)]) == [True]
     assert log.append(database, [ending("A", bob, ann)]) == [False]
@@ -113,9 +114,23 @@ def test_the_end_of_a_match_moves_it_to_history_and_rates_it_once(database):
     winner, loser = players.standing(database, ann), players.standing(database, bob)
     assert (winner.wins, winner.losses, loser.wins, loser.losses) == (1, 0, 0, 1)
     assert (winner.rating, loser.rating) == (1658, 1342)
-    assert players.seating(database, ann) == (1658, [])
+    assert players.seating(database, ann) == ("ann", 1658, [])
     ((room, _, result),) = players.history(database, bob, 0, 9)
-    assert (room, result) == ("A", ending("A", ann, bob).result)
+    changes = RatingChange(None, 1658), RatingChange(None, 1342)
+    assert (room, result) == ("A", replace(ending("A", ann, bob).result, rating_changes=changes))
+
+
+def test_provisional_players_rank_below_established_ones(database):
+    ann, bob, cy, di = register(database, "ann", "bob", "cy", "di")
+    for number in range(16):
+        play(database, f"R{number}", *((ann, bob) if number % 2 else (bob, ann)))
+    play(database, "LUCKY", cy, di)
+
+    board = players.leaderboard(database, 0, 9)
+
+    assert [it.provisional for it in board] == [False, False, True, True]
+    assert board[2].rating > board[0].rating
+    assert [players.standing(database, it.player) for it in board] == board
 
 
 def test_history_is_paged_newest_first_and_an_unrated_match_rates_nobody(database):

@@ -105,7 +105,9 @@ def test_servers_that_start_together_migrate_once(postgres, opened, monkeypatch)
     for migrations in (1, 2):
         monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, slow))
         with ThreadPoolExecutor(4) as pool:
-            list(pool.map(opened, [postgres] * 4))
+            databases = list(pool.map(opened, [postgres] * 4))
+        for database in databases:
+            database.close()
 
         assert sql(postgres, "SELECT count(*) FROM counters WHERE name ~ 'migrated'") == [(migrations,)]
 
@@ -114,3 +116,10 @@ def test_commits_are_synchronous_whatever_the_database_prefers(postgres, opened)
     sql(postgres, f"ALTER DATABASE {postgres.rpartition('/')[2]} SET synchronous_commit = off")
 
     assert opened(postgres).execute("SHOW synchronous_commit") == [("on",)]
+
+
+def test_no_migration_begins_under_a_running_server_of_the_older_release(postgres, opened, monkeypatch):
+    opened(postgres)
+    monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, "SELECT 1"))
+
+    assert "Stop them all" in refusal_of(postgres)

@@ -1,0 +1,152 @@
+"""Who a player is: their name, their devices and the codes that add one."""
+
+import hashlib
+import secrets
+import time
+from collections.abc import Sequence
+
+from protocol.device_codes import LIFE_SECONDS, new_device_code
+from server.store.database import Database, marks
+from server.store.records import Account, Device, Hint, Login
+
+_ID_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+_SEEN_TO_WITHIN_SECONDS = 3600  # so that most logins write nothing
+_ROOMS_ON_SHOW = """
+SELECT room FROM seats WHERE player = ? AND ended IS NULL UNION ALL SELECT room FROM (
+    SELECT room FROM seats WHERE player = ? AND ended IS NOT NULL ORDER BY ended DESC LIMIT 5
+) lately
+"""
+
+
+def _hashed(secret: str) -> str:
+    """A token has 256 random bits and a device code soon lapses, so a fast hash with no salt is enough."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def _new_id() -> str:
+    return "".join(secrets.choice(_ID_ALPHABET) for _ in range(10))
+
+
+def register(database: Database, name: str, label: str = "") -> tuple[Login, str]:
+    """A new player, and the token of their first device."""
+    player = _new_id()
+    with database.transaction():
+        database.execute("INSERT INTO players (id, name) VALUES (?, ?)", player, name)
+        device, token = _add_device(database, player, label)
+    return Login(player, 0, name, device), token
+
+
+def _add_device(database: Database, player: str, label: str) -> tuple[str, str]:
+    device, token, now = _new_id(), secrets.token_urlsafe(32), time.time()
+    sql = "INSERT INTO devices VALUES (?, ?, ?, ?, ?, ?)"
+    database.execute(sql, _hashed(token), player, device, label, now, now)
+    return device, token
+
+
+def log_in(
+    database: Database, token: str, name: str | None, sole: bool = True, label: str = ""
+) -> Login | None:
+    """A `name` renames the player, and a `sole` login displaces all their others."""
+    found = database.execute(
+        "SELECT p.id, p.logins, p.name, d.id, d.label, d.seen "
+        "FROM devices d JOIN players p ON p.id = d.player WHERE d.token_hash = ?",
+        _hashed(token),
+    )
+    if not found:
+        return None
+    ((player, number, known_as, device, labelled, seen),), now = found, time.time()
+    name, label = name or known_as, label or labelled
+    if (
+        database.shared
+        or (name, label) != (known_as, labelled)
+        or now - (seen or 0) > _SEEN_TO_WITHIN_SECONDS
+    ):
+        with database.transaction():
+            if name != known_as:
+                _set_name(database, player, name)
+            number = _count_login(database, player, sole)
+            sql = "UPDATE devices SET label = ?, seen = ? WHERE token_hash = ?"
+            database.execute(sql, label, now, _hashed(token))
+    return Login(player, number, name, device)
+
+
+def _count_login(database: Database, player: str, sole: bool) -> int:
+    """Only between servers: one server by itself knows who came last."""
+    if database.shared:
+        also = ", sole_login = logins + 1" if sole else ""
+        database.execute(f"UPDATE players SET logins = logins + 1{also} WHERE id = ?", player)
+        database.announce(Hint(players=(player,)))
+    return int(database.execute("SELECT logins FROM players WHERE id = ?", player)[0][0])
+
+
+def issue_code(database: Database, player: str) -> str:
+    code, now = new_device_code(), time.time()
+    with database.transaction():
+        database.execute("DELETE FROM device_codes WHERE expires < ?", now)
+        database.execute(
+            "INSERT INTO device_codes VALUES (?, ?, ?)", _hashed(code), player, now + LIFE_SECONDS
+        )
+    return code
+
+
+def redeem_code(database: Database, code: str, sole: bool, label: str) -> tuple[Login, str] | None:
+    """The login and the token of a new device."""
+    if not database.execute("SELECT 1 FROM device_codes WHERE code_hash = ?", _hashed(code)):
+        return None
+    with database.transaction():
+        database.lock("devices")
+        found = database.execute(
+            "SELECT p.id, p.name FROM device_codes c JOIN players p ON p.id = c.player "
+            "WHERE c.code_hash = ? AND c.expires >= ?",
+            *(_hashed(code), time.time()),
+        )
+        database.execute("DELETE FROM device_codes WHERE code_hash = ?", _hashed(code))
+        for player, name in found:
+            device, token = _add_device(database, player, label)
+            return Login(player, _count_login(database, player, sole), name, device), token
+    return None
+
+
+def devices(database: Database, player: str) -> list[Device]:
+    sql = "SELECT id, label, added, seen FROM devices WHERE player = ? ORDER BY coalesce(added, 0)"
+    return [Device(*row) for row in database.execute(sql, player)]
+
+
+def sign_out(database: Database, player: str, device: str) -> bool:
+    """False for the player's last device. Codes that it may have asked for lapse with it."""
+    with database.transaction():
+        database.lock("devices")
+        if not database.execute("SELECT 1 FROM devices WHERE player = ? AND id <> ?", player, device):
+            return False
+        database.execute("DELETE FROM devices WHERE player = ? AND id = ?", player, device)
+        database.execute("DELETE FROM device_codes WHERE player = ?", player)
+        database.announce(Hint(players=(player,)))
+    return True
+
+
+def rename(database: Database, player: str, name: str) -> None:
+    with database.transaction():
+        _set_name(database, player, name)
+
+
+def _set_name(database: Database, player: str, name: str) -> None:
+    database.execute("UPDATE players SET name = ? WHERE id = ?", name, player)
+    rooms = tuple(room for (room,) in database.execute(_ROOMS_ON_SHOW, player, player))
+    database.announce(Hint(rooms=rooms, players=(player,), lobby=True))
+
+
+def names(database: Database, players: Sequence[str]) -> dict[str, str]:
+    sql = f"SELECT id, name FROM players WHERE id IN ({marks(len(players))})"
+    return dict(database.execute(sql, *players)) if players else {}
+
+
+def read(database: Database, players: Sequence[str]) -> dict[str, Account]:
+    rows = database.execute(
+        "SELECT p.id, p.name, p.logins, p.sole_login, d.id FROM players p JOIN devices d ON d.player = p.id "
+        f"WHERE p.id IN ({marks(len(players))})",
+        *players,
+    )
+    accounts: dict[str, Account] = {}
+    for player, name, logins, sole_login, device in rows:
+        accounts.setdefault(player, Account(name, logins, sole_login, set())).devices.add(device)
+    return accounts
