@@ -37,6 +37,7 @@ class Connection(asyncio.Protocol):
         self._transport.set_write_buffer_limits(_BUFFERED_BYTES)
         with suppress(AttributeError, OSError):  # not every system has it, nor every kind of socket
             sock = transport.get_extra_info("socket")
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # or `done` waits for an ACK
             sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, "TCP_NOTSENT_LOWAT", -1), _BUFFERED_BYTES)
         self._peer = self._peer or (transport.get_extra_info("peername") or ("unknown",))[0]
         if self._admission.accept(self._transport, self._peer):

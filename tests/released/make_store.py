@@ -89,12 +89,19 @@ async def craps_room(url):
     return room, [shooter, player]
 
 
+async def casino_rules_room(url):
+    (player,) = await seat_table(url, "craps", house="casino")
+    await player.do(bet("pass", 10), READY, bet("place", 12, "6"), {"kind": "off"})
+    return player.state["room"], [player]
+
+
 async def fill(folder):
-    results = Loaded("00", (2, 2), (3, 3))
+    results = Loaded("00", (2, 2), (3, 3), (2, 2))
     results.randint = Random(1).randint
     async with running(folder, results, bot_pause=60) as server:
         rooms = await flip_rooms(server.url)
         rooms |= {"roulette": await roulette_room(server.url), "craps": await craps_room(server.url)}
+        rooms["casino rules"] = await casino_rules_room(server.url)
         contents = {}
         for name, (room, wires) in rooms.items():
             await unread(wires[0])

@@ -10,7 +10,7 @@ import pytest
 
 from server.app import running_server
 from server.settings import Settings
-from server.store import accounts, log, schema
+from server.store import accounts, learners, log, schema
 from server.store.database import StoreError
 from server.store.records import Append
 from server.store.store import copy_to_postgres, open_database
@@ -29,6 +29,7 @@ def source(tmp_path):
         log.append(database, [Append("B", 2, "a\tb\nc\\", checkpoint="so far")])
         log.say(database, "B", ann, "Ann", "hi")
         accounts.issue_code(database, ann)
+        learners.write(database, ann, "{}")
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("UPDATE counters SET value = 1000 WHERE name = 'served'")
     return path
