@@ -40,7 +40,7 @@ class Plain(Interface):
 
     def say(self, line: Line) -> None:
         self.refresh()
-        if line.tone != "result":
+        if line.tone not in ("score", "result"):
             self._print(line.text)
 
     def show(self) -> None:

@@ -8,11 +8,12 @@ from pathlib import Path
 from client.commands import catalogue
 from client.drawing.canvas import Canvas, Look
 from client.fullscreen.style import style_for
+from client.games.flip import view
 from client.local.replay import replay_of
 from client.state.model import Line, Model, Server
 from client.state.screens import InRoom
 from client.state.selection import Selection
-from client.views import room_words, screen
+from client.views import screen
 from protocol.state import Clock, State
 
 MATCH = """\
@@ -52,15 +53,15 @@ def _well_under_way(state: State) -> State:
 
 
 def scene() -> Canvas:
-    """The end of the transcript, as Ada sees it with one of her dice selected."""
-    states = [_well_under_way(frame.state) for frame in replay_of(MATCH.splitlines()).frames[-3:]]
+    """The end of the transcript, as Ada sees it with one of Grace's dice selected."""
     server = Server("flip.example.org", ("A",), "https://flip.example.org/")
-    model = Model(
-        server=server, rooms={CODE: states[-1]}, screens=[InRoom(CODE)], selection=Selection("hand 0 0")
-    )
-    earlier, before, after = map(model.seen, states)
-    chat = Line("<Grace> you will miss that 4", "chat")
-    model.messages += [*room_words.news(earlier, before), chat, *room_words.news(before, after)]
+    model, before = Model(server=server, screens=[InRoom(CODE)], selection=Selection("hand 1 3")), None
+    for frame in replay_of(MATCH.splitlines()).frames:
+        model.rooms[CODE] = _well_under_way(frame.state)
+        after = model.seen(model.rooms[CODE])
+        model.notes[CODE].memo.update(view.remember(before, after, Selection()))
+        before = after
+    model.messages.append(Line("<Grace> go on, take my 6", "chat"))
     return screen.frame(model, catalogue.offered(model), Look(), COLUMNS, ROWS - 1)
 
 

@@ -24,7 +24,8 @@ class Face(NamedTuple):
     style: str = "ivory"  # names `face.STYLE`, `edge.STYLE` and, for a hollow die, `line.STYLE`
     locked: bool = False
     focused: bool = False
-    picked: bool = False
+    label: str = ""  # on its lower edge: what is about to happen to it
+    mark: str = ""  # on its upper edge: what has just happened to it
 
 
 def slots(band: Canvas, dice: int) -> Iterator[Canvas]:
@@ -53,14 +54,15 @@ def draw_die(place: Canvas, face: Face) -> None:
     inner = place.width - 2
     rows = _inside(face, inner)
     top = (HEIGHT - len(rows) - 2) // 2
-    labels = ("locked", "lock", "*") if face.locked else ("take", "^") if face.picked else ("",)
-    label = next(text for text in labels if len(text) <= inner)
+    below = ("locked", "lock", "*") if face.locked else (face.label, "^")
     edge = f"edge.{style}" if solid else ink
     place.put(0, top, edges[0] + edges[1] * inner + edges[2], edge)
     for y, row in enumerate(rows, top + 1):
         place.write(0, y, (edge, edges[3]), (ink, row), (edge, edges[4]))
     place.put(0, top + len(rows) + 1, edges[5] + edges[6] * inner + edges[7], edge)
-    place.put(1 + (inner - len(label)) // 2, top + len(rows) + 1, label, ink)
+    for y, texts, paint in (top, (face.mark, "new", "!"), "mark"), (top + len(rows) + 1, below, ink):
+        text = next(text for text in texts if len(text) <= inner)
+        place.put(1 + (inner - len(text)) // 2, y, text, paint)
 
 
 def _inside(face: Face, width: int) -> list[str]:
@@ -71,6 +73,6 @@ def _inside(face: Face, width: int) -> list[str]:
 
 
 def _draw_numeral(place: Canvas, face: Face, ink: str) -> None:
-    before = "▸" if face.focused else "^" if face.picked else " " if face.locked else "["
-    text = f"{before}{face.pips}{'*' if face.locked else ']'}"
+    before = "▸" if face.focused else "^" if face.label else "<" if face.mark else " " if face.locked else "["
+    text = f"{before}{face.pips}{'*' if face.locked else '>' if face.mark else ']'}"
     place.put(0, 0, text if place.width >= 3 else str(face.pips), ink)

@@ -1,8 +1,13 @@
 """Keys and the mouse. Letters always go to the command line; all else is a way of choosing an action."""
 
+import re
+from collections.abc import Callable
+from functools import partial
+
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding.key_processor import KeyPress
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
@@ -18,6 +23,10 @@ _PAGES = {"pageup": -10, "pagedown": 10}
 _WHEEL = {MouseEventType.SCROLL_UP: -3, MouseEventType.SCROLL_DOWN: 3}
 # A view gives these their meaning, in `canvas.controls.keys`.
 _FREE_KEYS = ("home", "end", "delete", "backspace", "c-r", *(f"f{number}" for number in range(2, 10)))
+_KEYPAD: dict[str, Keys | str] = {
+    "M": Keys.Enter,
+    **dict(zip("jklmnopqrstuvwxyX", "*+,-./0123456789=", strict=True)),
+}
 _INTERRUPTED = 130
 
 
@@ -113,18 +122,8 @@ def key_bindings(runner: Runner, pointer: Pointer, line: Buffer) -> KeyBindings:
 
     @keys.add(Keys.BracketedPaste)
     def _paste(event: KeyPressEvent) -> None:
-        *whole, rest = event.data.replace("\r", "\n").split("\n")
-        for text in filter(None, whole):
-            line.insert_text(text)
-            submit()
-        line.insert_text(rest)
-
-    @keys.add("escape", eager=True)
-    def _escape(event: KeyPressEvent) -> None:
-        if line.text:
-            line.reset()
-        else:
-            pointer.escape()
+        """What is pasted is text on the line, however many lines it had."""
+        line.insert_text(re.sub(r"[\r\n]+", " ", event.data.strip("\r\n")))
 
     keys.add("c-c")(lambda event: runner.stop(_INTERRUPTED))
     keys.add("c-d", filter=line_is_empty)(lambda event: runner.end_of_input())
@@ -132,4 +131,22 @@ def key_bindings(runner: Runner, pointer: Pointer, line: Buffer) -> KeyBindings:
     keys.add("f1")(lambda event: runner.choose(catalogue.HELP))
     for name in (*_ARROWS, *_PAGES, *_FREE_KEYS):
         keys.add(name, filter=line_is_empty)(lambda event, name=name: pointer.press(name))
+    _bind_escape(keys, lambda: line.reset() if line.text else pointer.escape())
     return keys
+
+
+def _bind_escape(keys: KeyBindings, escape: Callable[[], None]) -> None:
+    """Alt and the keypad send Esc first, and must not be taken for it."""
+
+    def press(key: KeyPress, event: KeyPressEvent) -> None:
+        event.key_processor.feed(key, first=True)
+
+    @keys.add("escape", Keys.Any)
+    def _then_another(event: KeyPressEvent) -> None:
+        if isinstance((second := event.key_sequence[1]).key, Keys):  # not a letter with Alt
+            escape()
+            press(second, event)
+
+    keys.add("escape")(lambda event: escape())
+    for letter, key in _KEYPAD.items():
+        keys.add("escape", "O", letter)(partial(press, KeyPress(key)))

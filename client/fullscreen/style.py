@@ -9,6 +9,7 @@ _DICE = {  # the body, and the pips
     "coral": ("#d75f5f", "#ffffff"),
     "stone": ("#afd7d7", "#303030"),
     "mint": ("#afff87", "#080808"),
+    "amber": ("#ffaf5f", "#080808"),
     "gold": ("#ffd700", "#080808"),
 }
 _COLOURS = {
@@ -28,6 +29,8 @@ _COLOURS = {
     "alarm": "bg:#af0000 #ffffff bold",
     "card": "bg:#ffffd7 #1c1c1c",
     "card.headline": "bold #875f00",
+    "mark": "bold #ffd700",
+    "tone.score": "bold",
     "button": "bg:#444444 #ffffff",
     "focus": "bg:#ffd700 #080808 bold",
     "prompt": "bold",

@@ -10,6 +10,7 @@ from client.state.command import Command
 from client.state.diary import Diary
 from client.state.model import Line
 from client.state.room import SeenRoom
+from client.state.selection import Selection
 from protocol.state import ResolvedOptions
 
 
@@ -66,6 +67,10 @@ class Game(ABC):
     @abstractmethod
     def summarise(self, options: ResolvedOptions) -> str:
         """A room's options in a few words, for the lobby and the title bar."""
+
+    def remember(self, before: SeenRoom | None, after: SeenRoom, selection: Selection) -> dict[str, object]:
+        """What to put in the room's memo, for `draw` to find. `selection` is what the player pointed at."""
+        return {}
 
     def measure(self, option: str, amount: int) -> str:
         """An option's value, in the units in which it is typed."""

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from client.drawing.text import count
+from client.games.flip.layout import lay_out
 from client.games.flip.words import turned
 from client.state.study import Frame, Replay
 from protocol.errors import CommandError
@@ -79,7 +80,7 @@ def _replay(transcript: Transcript) -> Replay:
     names = short_names(transcript)
     seats = [Seat(player=player, name=name, online=True) for player, name in zip("AB", names, strict=True)]
     moments, dice = list(steps(transcript)), transcript.games[0].opening.mover.dice.count()
-    frames = []
+    frames, layout = [], None
     for seq, step in enumerate(moments):
         match, caption = _match_at(step, transcript.target, dice), _caption(step, names)
         if step is moments[-1]:
@@ -95,7 +96,10 @@ def _replay(transcript: Transcript) -> Replay:
             game=game,
             options={"target": transcript.target, "dice": dice},
         )
-        frames.append(Frame(state, caption, step.game))
+        layout = lay_out(game, layout)
+        frames.append(
+            Frame(state, caption, step.game, {"layout": layout, "moves": [""]})
+        )  # The caption tells.
     return Replay(frames, write_transcript(transcript).splitlines())
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from client.games import game_in
+from client.games.base import Game
 from client.net.address import parse_address
 from client.net.events import Event, Fatal, Instruction, Notice, Offline, Online, Snapshot
 from client.session import chat, club, rooms
@@ -12,7 +13,6 @@ from client.session.core import Session
 from client.state.model import Notes, Outage
 from client.state.room import SeenRoom
 from client.state.screens import Banner, InRoom
-from client.views import room_words
 from protocol.errors import CommandError
 from protocol.replies import Chat, Error, Guide, Left, Lobby, RecentChat, Welcome
 from protocol.state import State
@@ -105,8 +105,7 @@ def _advance(session: Session, before: SeenRoom, after: SeenRoom) -> None:
         del model.notes[after.code]
         rooms.enter(session, after.code)
         return
-    for line in room_words.news(before, after):
-        session.say(*line)
+    rooms.tell_news(session, before, after)
     if before.state.status != after.state.status:
         model.question = None
     if game is None or game_in(before) is None:
@@ -114,9 +113,17 @@ def _advance(session: Session, before: SeenRoom, after: SeenRoom) -> None:
             rooms.enter(session, after.code)
             if game:
                 session.ring()
-    elif game.is_new_turn(before, after) and model.study is None:
-        if session.interface.is_linear:
-            model.close_page()
-        if not model.is_covered:
-            model.selection = model.selection.for_new_turn(stays=game.keeps_focus)
-            session.interface.show()
+    elif game.is_new_turn(before, after):
+        _on_new_turn(session, game, before, after)
+
+
+def _on_new_turn(session: Session, game: Game, before: SeenRoom, after: SeenRoom) -> None:
+    model = session.model
+    is_from_a_person = game.is_duel and model.is_networked and not after.has_bot
+    if is_from_a_person and game.awaits_us(after) and not game.awaits_us(before):
+        session.ring()
+    if session.interface.is_linear and model.study is None:
+        model.close_page()
+    if not model.is_covered:
+        model.selection = model.selection.for_new_turn(stays=game.keeps_focus)
+        session.interface.show()

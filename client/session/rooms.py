@@ -9,6 +9,7 @@ from client.session.core import Session
 from client.state.actions import ShowLobby, Visit, Wish
 from client.state.command import Need, room_of
 from client.state.diary import Diary
+from client.state.room import SeenRoom
 from client.state.screens import Banner, InRoom
 from client.views import room as room_view
 from client.views import room_words
@@ -34,8 +35,8 @@ def enter(session: Session, code: str) -> None:
         if other != code:
             del model.rooms[other]
             model.notes.pop(other, None)
-    for line in room_words.news(None, room_of(model)) if is_new else ():
-        session.say(*line)
+    if is_new:
+        tell_news(session, None, room_of(model))
     write_diary(session, model.rooms[code])
     if lacks_guide(session):
         session.send(GetGuide(room=code))
@@ -56,6 +57,14 @@ def close_diary(session: Session, diary: Diary | None) -> None:
         session.model.last_diary = diary
         session.say(summary, "notice")
         session.say("Type export to save that as a script.", "notice")
+
+
+def tell_news(session: Session, before: SeenRoom | None, after: SeenRoom) -> None:
+    if game := game_in(after):
+        kept = game.remember(before if game_in(before) else None, after, session.model.selection)
+        session.model.notes[after.code].memo.update(kept)
+    for line in room_words.news(before, after):
+        session.say(*line)
 
 
 def lacks_guide(session: Session) -> bool:

@@ -15,14 +15,14 @@ from protocol.games import GameGuide
 from protocol.requests import QuickMatch
 from protocol.state import State
 
-Tone = Literal["plain", "notice", "error", "chat", "coach", "result", "aside"]
+Tone = Literal["plain", "notice", "error", "chat", "coach", "move", "score", "result", "aside"]
 
 
 class Line(NamedTuple):
     """Something said to the player.
 
-    A `result` is kept but not printed, as the description of the table has it too. An `aside` is for the line
-    interface alone, as the full screen has a place of its own for it.
+    The table shows a `move` and a `score` itself, so the full screen only lists them. The line interface
+    leaves out a `score` and a `result`, which its description has too. An `aside` is for it alone.
     """
 
     text: str

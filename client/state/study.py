@@ -1,7 +1,7 @@
 """A match that is being stepped through, and what the coach makes of it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from client.state.room import SeenRoom
 from protocol.state import State
@@ -11,6 +11,7 @@ class Frame(NamedTuple):
     state: State
     caption: str
     game: int
+    memo: dict[str, Any]
 
 
 class Replay(NamedTuple):
@@ -39,7 +40,8 @@ class Study:
 
     @property
     def room(self) -> SeenRoom:
-        return SeenRoom(self.replay.frames[self.index].state)
+        frame = self.replay.frames[self.index]
+        return SeenRoom(frame.state, memo=frame.memo)
 
     @property
     def game(self) -> int:

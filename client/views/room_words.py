@@ -126,7 +126,7 @@ def _stage(room: SeenRoom | None) -> object:
 def news(before: SeenRoom | None, after: SeenRoom) -> list[Line]:
     """What has changed in the room, the game included."""
     lines = _presence(before, after) if before else []
-    if before and before.state.spectators != after.state.spectators:
+    if before and before.state.spectators < after.state.spectators:
         lines.append(f"{count(after.state.spectators, 'spectator')} watching.")
     said = [Line(text, "notice") for text in lines]
     if game := game_in(after):

@@ -19,7 +19,7 @@ from client.views import qr, room_words, sheet, study
 from client.views import room as room_view
 
 LEAST_WIDTH, LEAST_HEIGHT = 40, 12
-_LEAST_MESSAGES = 2
+_TABLE_WIDTH, _LEAST_SIDE, _MOST_SIDE = 80, 28, 48
 _WAITING_HEIGHT = 18
 
 
@@ -51,7 +51,7 @@ def _draw(canvas: Canvas, model: Model, actions: Sequence[Command], clock: float
 def _body(canvas: Canvas, model: Model) -> None:
     screen = model.screen
     if isinstance(screen, InRoom) and (room := model.room):
-        _table(canvas, model, room, list(model.messages), _pinned(model, room))
+        _room(canvas, model, room)
         return
     if isinstance(screen, Study) and not screen.graph:
         pinned = _pinned(model, None) or [Line(study.caption(screen), "coach")]
@@ -86,14 +86,39 @@ def _pinned(model: Model, room: SeenRoom | None) -> list[Line]:
     return [Line(open_question, "notice")] if open_question else []
 
 
+def _room(canvas: Canvas, model: Model, room: SeenRoom) -> None:
+    """A wide window lists the moves and the chat beside the table. Stale errors and hints go."""
+    said = [one for one in model.messages if one.tone not in ("error", "coach") or _is_fresh(model, one)]
+    listed: tuple[str, ...] = ("move", "score")
+    if (side := min(canvas.width - _TABLE_WIDTH, _MOST_SIDE)) >= _LEAST_SIDE:
+        listed = (*listed, "result", "chat")
+        panel = canvas.region(canvas.width - side, 0, side, canvas.height)
+        moves = panel.height * 3 // 5 if model.is_networked else panel.height
+        _list(panel.region(0, 0, side, moves), "Moves", [one for one in said if one.tone in listed[:-1]])
+        _list(panel.region(0, moves, side, panel.height), "Chat", [one for one in said if one.tone == "chat"])
+        canvas = canvas.region(0, 0, canvas.width - side, canvas.height)
+    _table(canvas, model, room, [one for one in said if one.tone not in listed], _pinned(model, room))
+
+
+def _is_fresh(model: Model, line: Line) -> bool:
+    return any(line is fresh for fresh in model.fresh)
+
+
+def _list(canvas: Canvas, title: str, lines: list[Line]) -> None:
+    canvas.put(1, 0, f"{title} ".ljust(canvas.width - 2, "─"), "dim")
+    rest = canvas.region(0, 1, canvas.width, canvas.height)
+    _write_lines(rest, _wrapped(lines[-rest.height :], rest.width)[-rest.height :])
+
+
 def _table(canvas: Canvas, model: Model, room: SeenRoom, said: list[Line], pinned: list[Line]) -> None:
-    game = game_in(room)
-    height = min(game.height if game else _WAITING_HEIGHT, canvas.height - _LEAST_MESSAGES)
+    """Messages get two rows, or one where that lets the whole table fit. A long one covers its foot."""
+    wanted = game.height if (game := game_in(room)) else _WAITING_HEIGHT
+    height = wanted if wanted < canvas.height else canvas.height - 2
     room_view.draw(canvas.region(0, 0, canvas.width, height, "stale" if model.outage else ""), model, room)
     below = canvas.region(0, height, canvas.width, canvas.height)
     lines = _wrapped([*said[-below.height :], *pinned], canvas.width)
-    newest = _wrapped(pinned or list(model.fresh)[-1:], canvas.width)
-    if (extra := min(len(newest) - below.height, height // 3)) > 0 and (pinned or said[-1].tone != "chat"):
+    urgent = pinned or [line for line in said[-1:] if line.tone != "chat" and _is_fresh(model, line)]
+    if (extra := min(len(_wrapped(urgent, canvas.width)) - below.height, height // 3)) > 0:
         below = canvas.region(0, height - extra, canvas.width, canvas.height, "plain")
     _write_lines(below, lines[-below.height :])
 

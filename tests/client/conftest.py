@@ -29,7 +29,7 @@ class Player:
         self.running = asyncio.create_task(self.runner.run())
 
     def say(self, line):
-        self.lines += [line.text] * (line.tone != "result")
+        self.lines += [line.text] * (line.tone not in ("score", "result"))
 
     def show(self):
         self.lines += [

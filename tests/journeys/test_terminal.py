@@ -104,7 +104,6 @@ def test_a_whole_match_on_the_full_screen_by_keys_mouse_and_typing(host, start):
                 north.see(r"wins game \d+ and scores \d+ point")
                 north.press(ENTER)
             elif now.endswith("take"):
-                north.press(RIGHT, ENTER)
                 north.click(*north.find(north.see(r"Picked [1-5].*(take \d)")[1]))
             else:
                 (ways.pop() if ways else by_typing)(north)
@@ -205,7 +204,11 @@ def test_the_menu_follows_keys_and_resizes(start):
     north.press("\x1a", "say 👨\u200d👩!")
     north.see("(?m)^> say 👨👩!")
     assert "\u200d".encode() not in north.raw
-    north.press("\x15", "hots", TAB)
+    north.press("\x15", "one two", "\x1bb", "\x1bq", "\x1bOu", "\x05", "\x1b[200~!\rquit\r\x1b[201~")
+    north.see("(?m)^> one 5two! quit")  # Alt-B, an unbound Alt-Q, the keypad's 5, Ctrl-E and a paste
+    north.press("\x1bOM")
+    north.see('Unknown command "one"')
+    north.press("hots", TAB)
     north.see("(?m)^> hotseat")
     north.press("\x15", DOWN, DOWN, DOWN, ENTER)
     north.see("(?m)^> connect")

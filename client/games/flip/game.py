@@ -34,7 +34,7 @@ class Flip(Game):
     is_duel = True
     bot_option = "bot"
     solo_options = MappingProxyType({bot_option: "easy"})
-    height = 18
+    remember = staticmethod(view.remember)
     awaits_us = staticmethod(words.awaits_us)
     draw = staticmethod(view.draw)
     describe = staticmethod(words.describe)

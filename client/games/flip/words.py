@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from client.drawing.text import count, minutes
 from client.state.model import Line
 from client.state.room import SeenRoom
-from protocol.flip import FlipGame, HeldDie, LastMove
+from protocol.flip import ChangeFor, FlipGame, HeldDie, ListedMove
 from protocol.state import State
 
 RULES = (
@@ -96,15 +96,40 @@ def result(room: SeenRoom) -> list[str]:
     return [headline, *([f"{loser} {ending}."] if ending else [game] if table.points else []), score]
 
 
-def _told(room: SeenRoom, last: LastMove) -> str:
-    who, move = "You" if room.is_you(last.seat) else room.names[last.seat], last.move
+def last_move(room: SeenRoom) -> str:
+    table = table_of(room)
+    if table.last is None:
+        starter = table.to_act
+        return (
+            "" if starter is None else f"Game {table.number}: {room.names[starter]} rolled lower and starts."
+        )
+    seat, move = table.last.seat, table.last.move
+    who = "You" if room.is_you(seat) else room.names[seat]
     if move.kind == "flip" and move.face:
         return f"{who} flipped a {move.face} into a {turned(move.face)}."
     if move.kind == "play":
-        return f"{who} played {whose(room, 1 - last.seat)} {move.face} into the middle."
-    if move.faces:
-        return f"{who} took {' + '.join(map(str, move.faces))} as change."
-    return f"{who} took no change."
+        return f"{who} played {whose(room, 1 - seat)} {move.face}."
+    return f"{who} took {added(move.faces)} as change." if move.faces else f"{who} took no change."
+
+
+def added(faces: Iterable[int]) -> str:
+    return " + ".join(map(str, faces))
+
+
+def change_for(table: FlipGame, move: ListedMove | None) -> ChangeFor | None:
+    """What a play would give away. A server of the first release does not say."""
+    return next((one for one in table.change if move and (move.kind, move.face) == ("play", one.face)), None)
+
+
+def preview(table: FlipGame, move: ListedMove) -> tuple[str, str]:
+    """What Enter would do to the selected die, and what comes of that."""
+    if move.kind == "flip":
+        return f"Enter flips this {move.face} into a {turned(move.face or 0)}.", "It is then locked."
+    deed, change = f"Enter plays this {move.face} into the middle.", change_for(table, move)
+    if change is None:
+        return deed, "Your dice unlock."
+    parts = f" ({added(change.most)})" * (len(change.most) > 1)
+    return deed, f"They can take up to {sum(change.most)}{parts}." if change.most else "They get no change."
 
 
 def position(table: FlipGame) -> object:
@@ -114,13 +139,10 @@ def position(table: FlipGame) -> object:
 def narrate(before: SeenRoom | None, after: SeenRoom) -> list[Line]:
     old, new = table_of(before) if before else None, table_of(after)
     lines = []
-    if old is None or position(old) != position(new):
-        if new.last:
-            lines.append(Line(_told(after, new.last)))
-        elif new.to_act is not None:
-            lines.append(Line(f"Game {new.number}: {after.names[new.to_act]} rolled lower and starts."))
+    if (old is None or position(old) != position(new)) and (told := last_move(after)):
+        lines.append(Line(told, "move"))
     if old is None or (old.number, old.phase) != (new.number, new.phase):
-        lines += [Line(" ".join(ending), "result")] if (ending := result(after)) else []
+        lines += [Line(" ".join(ending), "score")] if (ending := result(after)) else []
     elif new.phase == "game_over":
         readied = [seat for seat in (0, 1) if new.ready[seat] and not old.ready[seat]]
         lines += [Line(f"{after.names[seat]} is ready.") for seat in readied if not after.is_hot_seat]
@@ -135,6 +157,10 @@ def _hand(room: SeenRoom, seat: int) -> str:
     return f"  {owner} dice: {dice} (total {pips(hand)}{locks})"
 
 
+def _gifts(table: FlipGame) -> str:
+    return ", ".join(f"{sum(one.most)} for a {one.face}" for one in table.change if one.most)
+
+
 def describe(room: SeenRoom, now: float) -> list[str]:
     table, near = table_of(room), room.seat or 0
     lines = [
@@ -147,5 +173,10 @@ def describe(room: SeenRoom, now: float) -> list[str]:
         clocks = (f"{room.names[seat]} {minutes(room.clock(seat, now) or 0)}" for seat in (0, 1))
         lines.append(f"  Clocks: {', '.join(clocks)}")
     if awaits_us(room) and table.phase != "game_over":
+        lines += (
+            [f"  Most change for a play: {gifts}"]
+            if table.phase == "turn" and (gifts := _gifts(table))
+            else []
+        )
         lines.append(f"  Moves: {', '.join(map(str, table.legal))}")
     return [*lines, *result(room), prompt(room)]

@@ -6,6 +6,7 @@ from client.commands import catalogue
 from client.flags import build_parser
 from client.games.options import checked, read_wish
 from client.session.rooms import quick_match
+from client.state.actions import Visit
 from protocol.codec import encode_request
 from protocol.errors import CommandError
 from tests.client.tables import flip_state, model_of
@@ -99,3 +100,30 @@ def test_the_manual_names_every_command_and_flag():
     commands = [command.name for command in catalogue.commands(model_of(flip_state()))]
     flags = set(re.findall(r"--[a-z-]+", build_parser().format_usage())) - {"--version"}
     assert [word for word in (*commands, *flags) if not re.search(rf"`{word}[ `]", manual)] == []
+
+
+@pytest.mark.parametrize(
+    "line", ["leave me alone", "resign? never!", "claim what?", "home sweet home", "quit it"]
+)
+def test_a_command_that_ends_something_takes_no_stray_words(line):
+    with pytest.raises(CommandError, match=r"(?i)type"):
+        read(line)
+
+
+@pytest.mark.parametrize("typed", ["ｋ７ｑｍ－２ｘｒｆ", "k٧qm ٢xrf", "http://example.org/#K7QM2XRF."])
+def test_a_room_code_is_read_in_any_width_and_script(typed):
+    command, rest = catalogue.find(f"join {typed}", model := model_of(flip_state()))
+    assert command.read(model, rest) == Visit("K7QM2XRF")
+
+
+def test_chat_is_sent_as_it_was_typed():
+    command, rest = catalogue.find("ｓａｙ ５ ﬁne", model := model_of(flip_state()))
+    assert command.read(model, rest).request.text == "５ ﬁne"
+
+
+def test_help_all_is_grouped_and_leaves_out_the_commands_of_other_games():
+    rows = catalogue.HELP.read(model_of(flip_state()), "all").screen.rows
+    assert [row.text for row in rows if row.style == "title"][:2] == ["Flip", "In a room"]
+    names = {row.text.split()[0] for row in rows if row.text and not row.style}
+    assert {"flip", "hotseat", "quit"} <= names
+    assert not {"bet", "odds"} & names

@@ -42,6 +42,36 @@ async def test_the_bell_tells_the_waiting_player_that_the_match_has_begun(pair):
     assert (north.rings, south.rings) == (1, 0)
 
 
+async def test_the_bell_rings_when_a_person_hands_over_the_turn_unless_it_is_off(pair):
+    north, south = await pair()
+    await north.do("bell off", "The bell is off")
+    await north.do("flip 1", "You flipped")
+    await south.see("Your turn")
+    await south.do("flip 5", "You flipped")
+    await north.see("Your turn")
+    assert (north.rings, south.rings) == (1, 1)
+
+
+async def test_a_person_is_asked_before_resigning_and_anything_but_yes_plays_on(pair):
+    north, south = await pair()
+    await north.do("resign", "Type yes or no")
+    await north.do("no", "Your turn")
+    await north.do("leave", "Type yes or no")
+    await north.do("flip 1", "You flipped")
+    await north.do("yes", "Unknown command")
+    north.type("resign", "y")
+    await south.see("north resigned")
+
+
+async def test_the_last_spectator_goes_without_a_word(pair, player):
+    north, _ = await pair()
+    east = player("east", north.url, watch=north.model.room.code)
+    await north.see("1 spectator")
+    await east.do("leave", "Lobby")
+    await eventually(lambda: not north.model.room.state.spectators)
+    assert "0 spectators" not in north.text
+
+
 async def test_a_piped_script_waits_for_the_match_and_for_each_turn(serve, player):
     server = await serve(rng=Rolls(1, 2, 5, 6))
     north = player("north", server.url, piped=True, options=("dice=2", "target=3"))

@@ -10,7 +10,7 @@ from client.drawing.canvas import Look
 from client.drawing.text import width_of, wrap
 from client.state.model import Line, Outage, Server
 from client.state.screens import QrCode
-from client.views import listings, screen
+from client.views import listings, room_words, screen
 from protocol.replies import Lobby
 from tests.client.tables import SEATS, SERVER, draw, flip_state, model_of
 from tests.harness import ROOT
@@ -216,3 +216,55 @@ def test_an_arrow_pressed_while_waiting_does_not_keep_the_next_turn_on_the_bar()
     model = model_of(flip_state(), focus="action resign")
     model.selection = model.selection.for_new_turn(stays=False)
     assert draw(model).selection.focus is None
+
+
+GIFTS = [{"face": 4, "takeable": [1, 2, 3], "most": [1, 2]}, {"face": 5, "takeable": [], "most": []}]
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_selecting_an_opponents_die_marks_the_change_it_gives_and_says_the_most(look):
+    state = flip_state(middle=[1, 2, 3, 4], change=GIFTS)
+    text = str(draw(model_of(state, focus="hand 1 1"), **look))
+    assert (text.count("change"), "They can take up to 3 (1 + 2)." in text) == (3, True)
+    assert "They get no change" in str(draw(model_of(state, focus="hand 1 2")))
+    assert "change" not in str(draw(model_of(state, focus="hand 0 0")))
+    assert "play 4: They can take up to 3" in str(draw(model_of(state, focus="hand 1 1"), (40, 12)))
+    assert "  Most change for a play: 3 for a 4" in screen.describe(model_of(state), Look())
+
+
+@pytest.mark.parametrize(("picked", "move"), [([], "take 1 2"), (["middle 0"], "take 2")])
+def test_taking_change_opens_on_the_most_and_enter_takes_it(picked, move):
+    canvas = draw(model_of(flip_state(**CHANGE, change=GIFTS[:1]), picked=picked))
+    assert str(*canvas.controls.targets[canvas.selection.focus].action.moves) == move
+
+
+@pytest.mark.parametrize("size", [(40, 12), (80, 23), (80, 24), (140, 40)])
+@pytest.mark.parametrize("tone", ["chat", "coach", "error"])
+def test_nothing_that_is_said_pushes_the_last_move_away(size, tone):
+    model = model_of(flip_state(last={"seat": 1, "move": {"kind": "play", "face": 2}}))
+    for lines in model.messages, model.fresh:
+        lines += [Line("many words " * 40, tone)] * 30
+    assert "south played your 2." in str(draw(model, size))
+
+
+def test_a_wide_window_lists_moves_and_chat_beside_the_table_and_a_narrow_one_repeats_nothing():
+    model = model_of(flip_state())
+    model.messages += [Line("south took no change.", "move"), Line("<south> hi", "chat")]
+    columns = {
+        text: row.index(text)
+        for row in str(draw(model, (120, 30))).splitlines()
+        for text, _ in model.messages
+        if text in row
+    }
+    assert columns == {"south took no change.": 81, "<south> hi": 81}
+    assert ("took no" in str(draw(model)), "<south> hi" in str(draw(model))) == (False, True)
+
+
+def test_the_game_that_decides_a_match_shows_its_last_move_and_points_once():
+    last = {"seat": 0, "move": {"kind": "play", "face": 3}}
+    model = model_of(
+        flip_state("4 5", "", {"status": "finished"}, **OVER, points=9, reason="points", last=last)
+    )
+    model.messages += room_words.news(None, model.room)
+    text = str(draw(model))
+    assert (text.count("You played south's 3."), text.count("scores 9 points")) == (1, 1)
