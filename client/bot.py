@@ -182,4 +182,7 @@ async def connect(
     tls = tls_context(address, Path(ca) if ca else None)
     conversation = Conversation(greeting(name, token, password))
     async with SocketChannel(address, partial(dial, address, tls), conversation).open() as channel:
-        yield Bot(channel)
+        try:
+            yield Bot(channel)
+        finally:
+            channel.publish(Fatal("The connection has ended.", "closed"))  # to a `play` that is still going

@@ -1,19 +1,19 @@
 """A transcript as a row of snapshots, which the ordinary table can draw."""
 
 from collections.abc import Sequence
+from math import inf
 from pathlib import Path
-
-import msgspec
+from random import Random
 
 from client.drawing.text import count
 from client.games.flip.layout import lay_out
-from client.games.flip.words import turned
+from client.games.flip.words import table_of, turned
+from client.state.room import SeenRoom
 from client.state.study import Frame, Replay
 from protocol.errors import CommandError
-from protocol.flip import FlipGame
+from protocol.flip import FlipOptions
 from protocol.limits import MOST_DICE, MOST_NAME_CHARACTERS
-from protocol.state import Seat, State
-from server.games.flip.live import LiveFlip
+from protocol.state import State
 from server.games.flip.match import LastMove, Match, MatchEnded, evolve
 from server.games.flip.rules import outcome
 from server.games.flip.table import Flip, Play
@@ -25,8 +25,12 @@ from server.games.flip.transcript import (
     steps,
     write_transcript,
 )
+from server.rooms import snapshot
+from server.rooms.room import Room, Seat
+from server.rooms.timing import Moment, Patience
 
 _MOST_BYTES = 2 * 1024 * 1024
+_TIMELESS = Moment(0.0, frozenset((0, 1)), {}, Patience(inf, inf, inf), Random(0))
 
 
 def load_replay(path: Path) -> Replay:
@@ -77,9 +81,8 @@ def short_names(transcript: Transcript) -> tuple[str, str]:
 
 
 def _replay(transcript: Transcript) -> Replay:
-    names = short_names(transcript)
-    seats = [Seat(player=player, name=name, online=True) for player, name in zip("AB", names, strict=True)]
-    moments, dice = list(steps(transcript)), transcript.games[0].opening.mover.dice.count()
+    names, moments = short_names(transcript), list(steps(transcript))
+    dice = transcript.games[0].opening.mover.dice.count()
     frames, layout = [], None
     for seq, step in enumerate(moments):
         match, caption = _match_at(step, transcript.target, dice), _caption(step, names)
@@ -87,20 +90,24 @@ def _replay(transcript: Transcript) -> Replay:
             caption += f" {_result(transcript, names)}"
             if transcript.reason:
                 match = evolve(match, MatchEnded(transcript.winner, transcript.reason))
-        game = FlipGame.model_validate_json(msgspec.json.encode(LiveFlip().view(match)))
-        state = State(
-            room="REPLAY",
-            seq=seq,
-            status="finished" if game.phase == "match_over" else "playing",
-            seats=seats,
-            game=game,
-            options={"target": transcript.target, "dice": dice},
-        )
-        layout = lay_out(game, layout)
-        frames.append(
-            Frame(state, caption, step.game, {"layout": layout, "moves": [""]})
-        )  # The caption tells.
+        state = _snapshot(match, names, seq)
+        layout = lay_out(table_of(SeenRoom(state)), layout)
+        frames.append(Frame(state, caption, step.game, {"layout": layout, "moves": [""]}))
     return Replay(frames, write_transcript(transcript).splitlines())
+
+
+def _snapshot(match: Match, names: tuple[str, str], seq: int) -> State:
+    """As the server would have sent it to a spectator."""
+    room = Room(
+        "REPLAY",
+        seq,
+        "flip",
+        FlipOptions().model_dump() | {"target": match.target, "dice": match.dice_each},
+        status="finished" if match.reason else "playing",
+        seats=(Seat("A", names[0]), Seat("B", names[1])),
+        state=match,
+    )
+    return State.model_validate_json(snapshot.encode(room, _TIMELESS, snapshot.attendance(room, {"A", "B"})))
 
 
 def _match_at(step: Step, target: int, dice: int) -> Match:

@@ -163,7 +163,10 @@ class Conversation:
         for room in [room for room in self.rooms if room not in self._promised]:
             if self.rooms[room].seat_of(former_player) is None:
                 ways_back.append(Watch(room=room))
-            elif room in welcome.finished:  # so joining it takes no new seat
+            elif room in welcome.finished or (
+                self.rooms[room].game is None and former_player == welcome.player
+            ):
+                # It is over, so joining it takes no new seat.
                 ways_back.append(Join(room=room))
             else:
                 self._lose_room(room)

@@ -120,6 +120,16 @@ async def test_a_bot_that_sat_idle_through_many_events_still_plays(port):
         assert [result.reason for result in await match()] == ["points"] * 2
 
 
+async def test_a_match_that_outlives_its_connection_ends_with_an_error(port):
+    async with open_remote(at(port), "ann") as ann:
+        await ask(ann, GetLobby(follow=True))
+        async with connect(at(port).label, "a") as bot:
+            waiting = asyncio.create_task(bot.play(last_listed))
+            await until(ann, Lobby, lambda lobby: lobby.rooms)
+    with pytest.raises(FlipError, match="has ended"):
+        await waiting
+
+
 def test_a_remote_game_loads_nothing_of_the_server():
     code = "import sys, client.bot, client.net.remote, client.state.study; sys.exit('server' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
