@@ -214,8 +214,8 @@ async def test_the_lobby_follows_the_server_and_its_rooms_can_be_joined(url, pla
         1
     ]
     assert north.screen.count("south") == 1
-    await north.do("lobby", rf"6\. join +{code}")
-    await north.do("6", "Clocks: ")
+    number = (await north.do("lobby", rf"(\d+)\. join +{code}"))[1]
+    await north.do(number, "Clocks: ")
     await south.see("The match begins")
 
 
