@@ -27,7 +27,10 @@ HOUSES = [
     ("roulette", {"half_back": True, "minimum": 10}),
     ("craps", {"maximum": 2000}),
     ("craps", {"odds": "3-4-5", "triple_field": True, "minimum": 10}),
+    ("roulette", {"house": "casino", "half_back": True, "minimum": 3}),
+    ("craps", {"house": "casino"}),
 ]
+CALLS = [{"kind": kind} for kind in ("press", "max_odds", "off", "on")] + [{"kind": "inside", "amount": 7}]
 PLAYERS = "abcdefg"
 _move = TypeAdapter(Move).validate_python
 
@@ -96,7 +99,7 @@ class Night:
         elif action == "leave":
             self.commit(decisions.leave(room, self.moment(), player))
         else:
-            moves = {"ready": READY, "other": rng.choice([REPEAT, REBUY])}
+            moves = {"ready": READY, "other": rng.choice([REPEAT, REBUY, REPEAT, *CALLS])}
             move = moves.get(action) or random_move(rng, self.offers, list(room.state.gamblers[seat].bets))
             self.commit(decisions.move(room, self.moment(), player, room.seq, _move(move)))
 

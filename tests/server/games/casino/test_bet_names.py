@@ -5,7 +5,7 @@ from server.games.craps.rules import CrapsRules
 from server.games.roulette.rules import RouletteRules
 
 
-@pytest.mark.parametrize("rules", [RouletteRules(), CrapsRules()])
+@pytest.mark.parametrize("rules", [RouletteRules(casino=True), CrapsRules()])
 def test_every_bet_is_read_by_its_wire_name_and_by_its_title(rules):
     for spot in rules.offers:
         assert read_bet(str(spot)) == read_bet(spot.title) == read_bet(spot.title.upper()) == spot

@@ -134,3 +134,33 @@ def test_only_a_pass_or_come_bet_with_its_number_cannot_be_taken_back():
 def test_laid_odds_come_down_with_their_bet():
     down = bets("dont_come 5", "dont_come_odds 5", "field")
     assert RULES.take_back(6, down, spot("dont_come 5")) == bets("field")
+
+
+CASINO = CrapsRules(casino=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "amount", "price"), [("buy 4", 25, 26), ("buy 4", 30, 32), ("lay 4", 50, 51)]
+)
+def test_a_casinos_fee_is_the_nearest_chip(name, amount, price):
+    assert to_chips(CASINO.price(spot(name), amount)) == price
+
+
+def test_a_casino_limits_each_bet_but_the_odds():
+    limits = {"cash": 10**6, "minimum": 5, "maximum": 10}
+    down, _ = CASINO.place(6, bets("pass", "field"), spot("pass_odds"), 50, **limits)
+
+    for name, amount, reason in (
+        ("field", 1, "maximum is 10"),
+        ("horn", 4, "minimum is 5"),
+        ("pass_odds", 1, "odds of 50"),
+    ):
+        with pytest.raises(InvalidBet, match=reason):
+            CASINO.place(6, down, spot(name), amount, **limits)
+
+
+def test_a_casino_pays_whole_chips_and_leaves_winners_up():
+    after = CASINO.settle(4, bets("place 6", "buy 6", "hardway 6", "come 6"), (3, 3))
+
+    assert [to_chips(settlement.paid) for settlement in after.settlements] == [11, 12, 90, 20]
+    assert after.bets == bets("place 6", "buy 6", "hardway 6")

@@ -80,3 +80,15 @@ def test_a_refusal_says_why(spot, amount, reason):
 def test_every_pocket_can_be_drawn():
     rng = Random(1)
     assert len({AMERICAN.draw(rng) for _ in range(1000)}) == 38
+
+
+@pytest.mark.parametrize(
+    ("european", "numbers"),
+    [(True, "0-1 0-2 0-3 0-1-2 0-2-3 0-1-2-3"), (False, "0-1 0-2 00-2 00-3 0-00 0-1-2 0-00-2 00-2-3")],
+)
+def test_a_casino_takes_the_bets_on_a_zero_at_the_usual_edge(european, numbers):
+    casino = RouletteRules(european=european, casino=True)
+    added = [spot for spot in casino.offers if spot not in RouletteRules(european=european).offers]
+
+    assert [spot.number for spot in added] == numbers.split()
+    assert {1 / house_edge(casino, spot) for spot in added} == {37 if european else 19}

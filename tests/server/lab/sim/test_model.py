@@ -171,6 +171,8 @@ def test_a_come_bet_moves_only_to_a_point_number():
         House("roulette", european=True, half_back=True),
         House("craps"),
         House("craps", odds="3-4-5", triple_field=True),
+        House("roulette", minimum=3, maximum=8, european=True, half_back=True, casino=True),
+        House("craps", minimum=3, maximum=12, casino=True),
     ],
     ids=str,
 )
@@ -179,13 +181,15 @@ def test_the_classes_and_the_pure_rules_agree_on_random_play(house):
     rules, spots = game.rules, list(game.rules.offers)
     spots += [spot for spot in spots if "pass" in spot.bet or "come" in spot.bet] * 3
     player = Onlooker(game.table)
-    player.sit_down(10_000, 0)
+    player.sit_down(10_000, 9999)
     point, bets, cash = None, {}, player.cash
     for _ in range(2000):
         for spot in rng.sample(spots, 4):
             amount = rng.randint(1, 9)
             try:
-                bets, price = rules.place(point, bets, spot, amount, cash=cash, maximum=house.maximum)
+                bets, price = rules.place(
+                    point, bets, spot, amount, cash=cash, maximum=house.maximum, minimum=house.minimum
+                )
             except InvalidBet:
                 with pytest.raises(InvalidBet):
                     player.bet(str(spot), amount)

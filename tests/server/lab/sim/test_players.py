@@ -172,3 +172,25 @@ def test_a_system_plays_every_bet_of_either_game(game):
         simulator.samples = 3
         simulator.gather()
         assert heard == {spot.bet}
+
+
+def test_pass_with_odds_takes_all_that_the_table_allows():
+    assert play(player("craps", "pass-odds", base_bet=100, casino=True), [6, 6], stake=1000) == (
+        [100, 500],
+        [900, 1700],
+    )
+
+
+def test_press_and_regress_doubles_a_hit_and_goes_back_after_the_next():
+    seated = player("craps", "press-and-regress", base_bet=5, casino=True)
+    assert play(seated, [4, 6, 6, 6, 7, 4, 2])[0] == [0, 12, 12, 6, 12, 0, 12]
+
+
+def test_in_a_casino_a_system_sizes_its_bets_to_suit_and_pays_no_fee_for_one_that_stays_up():
+    assert play(player("craps", "martingale@place 6", base_bet=5, casino=True), [4, 7, 4, 6])[1] == [
+        94,
+        94,
+        82,
+        108,
+    ]
+    assert play(player("craps", "flat@buy 4", base_bet=20, casino=True), [5, 4, 4])[1] == [79, 119, 159]

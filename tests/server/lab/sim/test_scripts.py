@@ -95,3 +95,40 @@ def test_a_script_with_no_result_says_so(script):
 def test_the_examples_replay(flip_sim, game, cash):
     ran = flip_sim(f"{game} --json --stake 1000 --script", EXAMPLES / f"{game}_night.txt")
     assert lines(ran)[-1]["cash"] == cash
+
+
+@pytest.mark.parametrize(
+    ("game", "line", "result", "cash"),
+    [
+        ("roulette", "bet 5 on 17", "spin 17", 1175),
+        ("roulette", "bet 5 17", "spin 5", 1595),
+        ("roulette", "bet on 17 5", "spin 17", 1175),
+        ("roulette", "bet 1st 12 5", "spin 12", 1010),
+        ("roulette", "bet 1-18 5", "spin 18", 1005),
+        ("roulette", "bet 2 dozen 3", "spin 13", 1006),
+        ("craps", "bet 10 on hard 8", "roll 4 4", 1090),
+        ("craps", "bet $4 hard 8", "roll 4 4", 1036),
+        ("craps", "bet 12 hard 8", "roll 4 4", 1108),
+    ],
+)
+def test_the_amount_comes_before_on_and_otherwise_last(script, game, line, result, cash):
+    assert lines(script(f"{line}\n{result}", f"{game} --json"))[0]["cash"] == cash
+
+
+def test_a_casino_rounds_down_says_so_and_leaves_the_winner_up(script):
+    ran = script("roll 2 2\nbet place 6 5\nroll 3 3\noff\nroll 3 4", "craps --house casino")
+    *_, won, off = (" ".join(line.split()) for line in ran.out.splitlines())
+
+    assert won == "3 3 1,000 5 4 Place 6 wins 5 (rounded down, as it wants multiples of 6)"
+    assert off == "3 4 1,000 5 off"
+
+
+@pytest.mark.parametrize(
+    "text", ["bet red " + "9" * 400_000, "bet " + "x " * 200_000, "\r" * 300_000 + "oops"], ids=len
+)
+def test_an_error_quotes_little_of_a_huge_script(script, text):
+    assert len(script(text, "roulette").error) < 200
+
+
+def test_a_file_too_large_for_a_script_is_refused(script):
+    assert "larger than 32 MB" in script(bytes(32 * 2**20 + 1)).error
