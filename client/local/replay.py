@@ -107,7 +107,9 @@ def _snapshot(match: Match, names: tuple[str, str], seq: int) -> State:
         seats=(Seat("A", names[0]), Seat("B", names[1])),
         state=match,
     )
-    return State.model_validate_json(snapshot.encode(room, _TIMELESS, snapshot.attendance(room, {"A", "B"})))
+    return State.model_validate_json(
+        snapshot.encode(room, _TIMELESS, snapshot.attendance(room, {"A", "B"}, {}))
+    )
 
 
 def _match_at(step: Step, target: int, dice: int) -> Match:
