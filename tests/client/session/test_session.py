@@ -178,6 +178,9 @@ async def test_a_result_stays_until_the_player_goes_on(pair):
 
 async def test_leave_resigns_and_the_club_remembers(pair):
     north, south = await pair()
+    await north.do("flip 1", "You flipped")  # A match counts once both have moved.
+    await south.see("Your turn")
+    await south.do("flip 5", "You flipped")
     await south.do("leave", "Resign the match and leave")
     await south.do("yes", "You resigned and left")
     await north.see("Congratulations, north")
