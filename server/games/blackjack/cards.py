@@ -56,8 +56,10 @@ class _NextHands(dict[Card, Hand]):
         return hand
 
 
-def half_of(pair: Hand) -> Hand:
-    return hand_of(pair.cards[0], split_from=pair.cards[0])
+def half_of(hand: Hand) -> Hand:
+    """One card of this pair, or of the pair that this hand came from."""
+    card = hand.split_from or hand.cards[0]
+    return hand_of(card, split_from=card)
 
 
 def spell_card(card: Card) -> str:

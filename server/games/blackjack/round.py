@@ -40,7 +40,8 @@ class Round:
     deal: Deal
     cash: Money  # the player's, without what is on the table
     finished: Finished
-    waiting: tuple[Hand, ...]  # the first is being played; the others are halves of a split pair
+    hand: Hand  # the one being played
+    halves: int  # of a split pair, which get their second cards when their turns come
     moves: tuple[Move, ...]  # none when the round is ready to be settled
 
 
@@ -50,7 +51,7 @@ def start(rules: BlackjackRules, draw: Draw, bet: int, cash: Money, first: Card)
     hand = ONE_CARD[first].plus[draw()]
     deal = Deal(rules, draw, bet, upcard, ONE_CARD[upcard].plus[draw()])
     if upcard == ACE and cash >= bet * INSURANCE_PRICE:
-        return Round(deal, cash, (), (hand,), INSURANCE_MOVES)
+        return Round(deal, cash, (), hand, 0, INSURANCE_MOVES)
     return _peek(deal, cash, hand)
 
 
@@ -58,20 +59,19 @@ def step(before: Round, move: Move) -> Round:
     """Raises IllegalMove."""
     if move not in before.moves:
         raise IllegalMove("no_such_move", _refusal(before, move))
-    deal, cash, finished, waiting = before.deal, before.cash, before.finished, before.waiting
-    hand, bet = waiting[0], deal.bet
+    deal, cash, finished, hand, halves = before.deal, before.cash, before.finished, before.hand, before.halves
+    bet = deal.bet
     match move:
         case "stand":
-            return _next_turn(deal, cash, (*finished, (hand, bet)), waiting[1:])
+            return _finish(deal, cash, finished, hand, halves, bet)
         case "hit":
-            return _next_turn(deal, cash, finished, (hand.plus[deal.draw()], *waiting[1:]))
+            return _offer(deal, cash, finished, hand.plus[deal.draw()], halves)
         case "double":
-            doubled = hand.plus[deal.draw()], 2 * bet
-            return _next_turn(deal, cash - bet * CHIP, (*finished, doubled), waiting[1:])
+            return _finish(deal, cash - bet * CHIP, finished, hand.plus[deal.draw()], halves, 2 * bet)
         case "split":
-            return _next_turn(deal, cash - bet * CHIP, finished, (half_of(hand), half_of(hand), *waiting[1:]))
+            return _offer(deal, cash - bet * CHIP, finished, half_of(hand).plus[deal.draw()], halves + 1)
         case "surrender":
-            return Round(deal, cash + bet * SURRENDER_RETURNS, (), (), ())
+            return Round(deal, cash + bet * SURRENDER_RETURNS, (), hand, 0, ())
         case "insure":
             premium = bet * INSURANCE_PRICE
             gain = premium * INSURANCE_ODDS if deal.dealer.is_natural else -premium
@@ -94,25 +94,27 @@ def settle(played: Round) -> Money:
 
 def _peek(deal: Deal, cash: Money, hand: Hand) -> Round:
     if deal.dealer.is_natural:
-        return Round(deal, cash, ((hand, deal.bet),), (), ())
-    return _next_turn(deal, cash, (), (hand,))
+        return _finish(deal, cash, (), hand, 0, deal.bet)
+    return _offer(deal, cash, (), hand, 0)
 
 
-def _next_turn(deal: Deal, cash: Money, finished: Finished, waiting: tuple[Hand, ...]) -> Round:
-    """Go on to the first hand that has a choice. Half of a pair gets its second card when its turn comes."""
-    while waiting:
-        hand = waiting[0]
-        if len(hand.cards) == 1:
-            hand = hand.plus[deal.draw()]
-            waiting = (hand, *waiting[1:])
-        if moves := deal.rules.moves(hand, len(finished) + len(waiting), cash >= deal.bet * CHIP):
-            return Round(deal, cash, finished, waiting, moves)
-        finished, waiting = (*finished, (hand, deal.bet)), waiting[1:]
-    return Round(deal, cash, finished, (), ())
+def _offer(deal: Deal, cash: Money, finished: Finished, hand: Hand, halves: int) -> Round:
+    """Offer the hand its moves, if it has any."""
+    if moves := deal.rules.moves(hand, len(finished) + 1 + halves, cash >= deal.bet * CHIP):
+        return Round(deal, cash, finished, hand, halves, moves)
+    return _finish(deal, cash, finished, hand, halves, deal.bet)
+
+
+def _finish(deal: Deal, cash: Money, finished: Finished, hand: Hand, halves: int, chips: int) -> Round:
+    """Leave the hand for the dealer, and turn to the next."""
+    finished += ((hand, chips),)
+    if halves:
+        return _offer(deal, cash, finished, half_of(hand).plus[deal.draw()], halves - 1)
+    return Round(deal, cash, finished, hand, 0, ())
 
 
 def _refusal(before: Round, move: object) -> str:
     if not before.moves:
         return "The round is over."
     *others, last = map(repr, before.moves)
-    return f"With {before.waiting[0]} you may {', '.join(others)} or {last}, not {move!r}."
+    return f"With {before.hand} you may {', '.join(others)} or {last}, not {move!r}."

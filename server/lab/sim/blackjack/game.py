@@ -20,6 +20,7 @@ class BlackjackGame(Game[DealtCard]):
     def __init__(self, shoe: Shoe, table: Table) -> None:
         super().__init__(shoe, table)
         self.shoe = shoe
+        self._draw_card = shoe.draw
         self.rules = shoe.rules
 
     def reset(self) -> None:
@@ -37,13 +38,13 @@ class BlackjackGame(Game[DealtCard]):
         """A player who bets nothing watches a hand that is played for nothing."""
         assert isinstance(player, BlackjackPlayer)
         table = self.table
-        now = start(self.rules, self.shoe.draw, table.total, player.cash, event.result)
+        now = start(self.rules, self._draw_card, table.total, player.cash, event.result)
         while moves := now.moves:
             move: Move
             if moves is INSURANCE_MOVES:
-                move = "insure" if player.insure(now.waiting[0]) else "decline"
+                move = "insure" if player.insure(now.hand) else "decline"
             else:
-                move = player.play(now.waiting[0], now.deal.upcard, moves)
+                move = player.play(now.hand, now.deal.upcard, moves)
             now = step(now, move)
         net = settle(now) - player.cash - table.total * CHIP
         for bet in table.bets:

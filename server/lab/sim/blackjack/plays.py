@@ -1,9 +1,10 @@
 """Playing strategies. Each chooses the moves of a hand, and knows nothing of how much is bet."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, lru_cache
 
-from server.games.blackjack.basic_strategy import Chart, analyse, best_of, row_of
+from server.games.blackjack.basic_strategy import analyse, best_of, row_of
 from server.games.blackjack.cards import TEN, Card, Hand
 from server.games.blackjack.rules import BlackjackRules, Move
 
@@ -24,12 +25,18 @@ class PlayingStrategy(ABC):
 class BasicStrategy(PlayingStrategy):
     """The best move for the hand's total under these rules, or the next best if that is not allowed."""
 
-    @cached_property
-    def _chart(self) -> Chart:
-        return analyse(self.rules).chart
+    def __init__(self, rules: BlackjackRules) -> None:
+        super().__init__(rules)
+        self._look_up = _chart_reader(rules)
 
     def play(self, hand: Hand, upcard: Card, moves: tuple[Move, ...]) -> Move:
-        return best_of(self._chart[upcard][row_of(hand)], moves)
+        return self._look_up(hand, upcard, moves)
+
+
+@lru_cache(8)
+def _chart_reader(rules: BlackjackRules) -> Callable[[Hand, Card, tuple[Move, ...]], Move]:
+    """It remembers its answers, as the same few thousand questions come again and again."""
+    return cache(lambda hand, upcard, moves: best_of(analyse(rules).chart[upcard][row_of(hand)], moves))
 
 
 class DealerStrategy(PlayingStrategy):

@@ -41,10 +41,7 @@ class Shoe(RandomEventFactory[DealtCard]):
         return event
 
     def draw(self) -> Card:
-        """If the shoe runs out in mid-round, the round goes on with the discards."""
-        if not self.left:
-            self.left, self.discards, self._ran_out = self.discards, [], True
-        left = self.left
+        left = self.left or self._refill()
         card = left.pop(floor(self.rng.random() * len(left)))
         self.on_table.append(card)
         return card
@@ -55,4 +52,9 @@ class Shoe(RandomEventFactory[DealtCard]):
             self.shuffle()
         else:
             self.discards += self.on_table
-            self.on_table = []
+            self.on_table.clear()
+
+    def _refill(self) -> list[Card]:
+        """The shoe has run out in mid-round, and the round goes on with the discards."""
+        self.left, self.discards, self._ran_out = self.discards, [], True
+        return self.left

@@ -35,7 +35,7 @@ def test_a_step_leaves_the_round_before_it_as_it_was():
     after = step(before, "split")
 
     assert before == kept
-    assert ([str(hand) for hand in after.waiting], after.cash) == (["8-3", "8"], 80 * CHIP)
+    assert (str(after.hand), after.halves, after.cash) == ("8-3", 1, 80 * CHIP)
 
 
 def test_the_offer_of_insurance_gives_nothing_away():

@@ -15,7 +15,7 @@ def test_the_report_is_in_the_words_of_the_other_games(flip_sim):
     assert "flat always bets 1 on a hand: you leave ahead" in said
 
 
-def test_every_system_goes_with_every_play(flip_sim):
+def test_every_system_goes_with_every_play():
     found = simulate(
         "blackjack", "all", samples=4, rounds=50, seed=1, sweep={"play": ["basic", "dealer", "never-bust"]}
     )
@@ -28,7 +28,7 @@ def test_every_system_goes_with_every_play(flip_sim):
 
 
 def test_a_seed_gives_the_same_sessions_in_any_number_of_processes(flip_sim):
-    line = "blackjack --player hi-lo --samples 6 --rounds 10000 --stop-loss 20 --stop-win 20 --json --seed"
+    line = "blackjack --player hi-lo --play dealer --samples 6 --rounds 10000 --stop-loss 20 --json --seed"
 
     assert (
         flip_sim(line, 1, "--jobs", 2).json == flip_sim(line, 1, "--jobs", 1).json != flip_sim(line, 2).json
@@ -43,11 +43,11 @@ def test_a_goal_ends_each_session_at_the_goal_or_broke(flip_sim):
 
 
 def test_the_flags_of_the_table_reach_the_game_and_the_json(flip_sim):
-    usual, mean = (flip_sim(f"{SHORT} --player flat --json {flag}").json for flag in ("", "--natural 1/1"))
+    usual, rich = (flip_sim(f"{SHORT} --player flat --json {flag}").json for flag in ("", "--natural 3/1"))
 
-    assert (usual["table"]["natural"], mean["table"]["natural"]) == ("3:2", "1:1")
-    assert all(less <= more for less, more in zip(mean["finals"], usual["finals"], strict=True))
-    assert mean["finals"] != usual["finals"]
+    assert (usual["table"]["natural"], rich["table"]["natural"]) == ("3:2", "3:1")
+    assert all(less <= more for less, more in zip(usual["finals"], rich["finals"], strict=True))
+    assert rich["finals"] != usual["finals"]
 
 
 def test_hi_lo_states_its_spread_and_shows_its_edge_by_count_on_one_screen(flip_sim):
