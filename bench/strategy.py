@@ -105,9 +105,8 @@ def main() -> None:
     print("| Rule | Positions | It keeps the win | A random move does |\n| --- | --- | --- | --- |")
     for name, count in tally(options.games, Random(options.seed)).items():
         if applies := count["applies"]:
-            print(
-                f"| {name} | {applies:,} | {count['right'] / applies:.0%} | {count['by chance'] / applies:.0%} |"
-            )
+            right, by_chance = count["right"] / applies, count["by chance"] / applies
+            print(f"| {name} | {applies:,} | {right:.0%} | {by_chance:.0%} |")
 
 
 if __name__ == "__main__":

@@ -2,9 +2,9 @@
 
 import asyncio
 import inspect
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -19,8 +19,8 @@ from client.net.socket_channel import SocketChannel, greeting
 from protocol.codec import describe
 from protocol.errors import CommandError
 from protocol.flip import FlipGame, FlipOptions, ListedMove, ReadyMove
-from protocol.replies import Done
-from protocol.requests import Claim, Create, Join, Leave, QuickMatch, Request
+from protocol.replies import Done, Transcript
+from protocol.requests import Claim, Create, GetTranscript, Join, Leave, QuickMatch, Request
 from protocol.state import State
 
 FlipError = CommandError
@@ -29,6 +29,7 @@ Move = ListedMove
 Choose = Callable[[Game], Move | Awaitable[Move]]
 
 _RETRY_SECONDS = 1.0
+_TRANSCRIPT_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Result:
     score: int
     opponent_score: int
     reason: str
+    opponent: str = field(default="", compare=False)
+    transcript: str | None = field(default=None, compare=False, repr=False)
 
 
 class Bot:
@@ -56,14 +59,22 @@ class Bot:
         """A secret. Give it to a later `connect`, to be this player again."""
         return self._channel.welcome.token
 
+    async def open_room(
+        self, *, private: bool = True, rated: bool = True, target: int | None = None, dice: int | None = None
+    ) -> str:
+        """The code of a new room, for `play(room=...)` and for the opponent. Raises FlipError."""
+        options = read_options(rated=rated, target=target, dice=dice)
+        return (await self._channel.ask(Create(game="flip", private=private, options=options), State)).room
+
     async def play(
         self,
         choose: Choose,
         *,
         room: str | None = None,
-        against: str | None = None,
+        against: str | int | None = None,
         target: int | None = None,
         dice: int | None = None,
+        rated: bool | None = None,
     ) -> Result:
         """Play one match to its end: in `room`, `against` a level of the server's bot, or with anyone.
 
@@ -74,7 +85,9 @@ class Bot:
             del rooms[over]
         unfinished = next((code for code, state in rooms.items() if isinstance(state.game, Game)), None)
         room, self._invitation = room or self._invitation or unfinished, None
-        entry = _entry(room, bot=against, target=target, dice=dice)
+        entry = _entry(
+            room, bot=None if against is None else str(against), target=target, dice=dice, rated=rated
+        )
         state = await self._channel.ask(entry, State)
         if state.kind != "flip":
             raise FlipError(f"Room {state.room} has no seat in a match of Flip.")
@@ -108,7 +121,7 @@ class Bot:
     async def _play_out(self, room: str, choose: Choose) -> Result:
         while (state := self._look(room)) and (seat := state.seat_of(self._channel.players[0])) is not None:
             if state.status == "finished" or not isinstance(game := state.game, Game):
-                return _result(state, seat)
+                return _result(state, seat, await self._transcript(room))
             if game.phase == "game_over" and not game.ready[seat]:
                 await self._try(move_request(state, ReadyMove()))
             elif game.to_act == seat:
@@ -116,6 +129,14 @@ class Bot:
             else:
                 await self._await_next(state, seat)
         raise FlipError(f"The seat in room {room} is gone.")
+
+    async def _transcript(self, room: str) -> str | None:
+        """A result does not wait for a server that refuses, or has gone."""
+        with suppress(Refused, TimeoutError):
+            async with asyncio.timeout(_TRANSCRIPT_SECONDS):
+                lines = (await self._channel.ask(GetTranscript(room=room), Transcript)).lines
+                return "".join(f"{line}\n" for line in lines)
+        return None
 
     async def _await_next(self, state: State, seat: int) -> None:
         """Nobody is at the keyboard to tire of an opponent who has gone."""
@@ -142,30 +163,44 @@ class Bot:
 async def _choice(choose: Choose, game: Game) -> Move:
     # In a thread, so that a long search does not miss the server's pings.
     chosen = await asyncio.to_thread(choose, game)
-    move = await chosen if inspect.isawaitable(chosen) else chosen
+    return require_legal(await chosen if inspect.isawaitable(chosen) else chosen, game)
+
+
+def require_legal(move: Move, game: Game) -> Move:
     if move not in game.legal:
         raise FlipError(f"choose returned {move!r}, which is not one of game.legal")
     return move
 
 
-def _entry(room: str | None, **options: object) -> Request:
-    given = {name: value for name, value in options.items() if value is not None}
+@contextmanager
+def _plain_errors() -> Iterator[None]:
     try:
-        if room:
-            return Join(room=room)
-        chosen = FlipOptions.model_validate(given)
+        yield
     except ValidationError as error:
         raise FlipError(describe(error.errors()[0])) from None
+
+
+def read_options(**options: object) -> FlipOptions:
+    with _plain_errors():
+        return FlipOptions.model_validate(
+            {name: given for name, given in options.items() if given is not None}
+        )
+
+
+def _entry(room: str | None, **options: object) -> Request:
+    if room:
+        with _plain_errors():
+            return Join(room=room)
+    chosen = read_options(**options)
     return Create(game="flip", private=True, options=chosen) if chosen.bot else QuickMatch(options=chosen)
 
 
-def _result(state: State, seat: int) -> Result:
+def _result(state: State, seat: int, transcript: str | None) -> Result:
     game = state.game
     if not isinstance(game, FlipGame):
         return Result(state.room, False, 0, 0, "abandoned")
-    return Result(
-        state.room, game.winner == seat, game.scores[seat], game.scores[1 - seat], game.reason or ""
-    )
+    scores, opponent = (game.scores[seat], game.scores[1 - seat]), state.seats[1 - seat].name
+    return Result(state.room, game.winner == seat, *scores, game.reason or "", opponent, transcript)
 
 
 @asynccontextmanager

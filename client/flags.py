@@ -66,7 +66,11 @@ def build_parser() -> Parser:
 
     add = parser.add_argument_group("a new room").add_argument
     add("--game", metavar="KIND", help="flip (the default), roulette or craps; without --host, play it alone")
-    add("--bot", metavar="LEVEL", help="play easy, medium, hard or perfect; without --host, offline")
+    add(
+        "--bot",
+        metavar="LEVEL",
+        help="play auto, easy, medium, hard, perfect or 1 to 12; without --host, offline",
+    )
     add("--target", type=int, metavar="N", help="points that win the match (default: 50)")
     add("--dice", type=int, metavar="N", help="dice that each player rolls (default: 5)")
     add("--clock", metavar="5+3", help="minutes for each player, plus seconds for each move")

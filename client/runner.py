@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from client.commands import catalogue
 from client.commands.general import BACK
+from client.commands.study import HINT
 from client.launch import Launch
 from client.session import rooms, servers
 from client.session.core import Interface, Session
@@ -95,7 +96,7 @@ class Runner:
                 model.close_page()
             for need in action.needs if isinstance(action, Command) else ():
                 need.check(model)
-            if _is_move(action):
+            if _is_move(action) and not (model.board or (model.study and action is HINT)):
                 del model.screens[1:]
                 async with self.pacing.turn(str(given)):
                     await self._carry_out(action, rest)

@@ -51,7 +51,7 @@ _URGENT = (general.BACK, *room.URGENT, *study.COMMANDS)
 
 
 def _kind(model: Model) -> str:
-    return model.room.state.kind if model.room else DEFAULT_KIND
+    return model.table.state.kind if model.table else DEFAULT_KIND
 
 
 def of_games(first: str = DEFAULT_KIND) -> list[Command]:

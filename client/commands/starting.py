@@ -14,7 +14,7 @@ from client.state.command import ON_SERVER, Command, Need, in_lobby
 from client.state.model import Model
 from client.state.screens import HomeSheet, Sheet
 from client.views import listings
-from client.views.listings import BOT_LEVELS
+from client.views.listings import BOT_LEVELS, NUMBERED_LEVELS
 from client.views.room import wants_opponent
 from protocol.errors import CommandError
 
@@ -30,8 +30,8 @@ def _visit(model: Model, text: str, to_watch: bool = False) -> Action:
 
 def _bot(model: Model, words: str) -> Action:
     level, _, options = words.lower().partition(" ")
-    if level and level not in BOT_LEVELS:
-        raise CommandError(f"A bot's level is one of {', '.join(BOT_LEVELS)}.")
+    if level and level not in (*BOT_LEVELS, *NUMBERED_LEVELS):
+        raise CommandError(f"A bot's level is one of {', '.join(BOT_LEVELS)}, or 1 to 12.")
     return PlayBot(level, read_wish(options)) if level else Open(listings.BOTS)
 
 
@@ -83,7 +83,7 @@ COMMANDS = (
     ),
     Command(
         "bot [LEVEL]",
-        f"Play a bot: {', '.join(BOT_LEVELS)}",
+        f"Play a bot: {', '.join(BOT_LEVELS)}, 1 to 12",
         _bot,
         (FREE,),
         lambda model: _is_idle(model) or wants_opponent(model.room),

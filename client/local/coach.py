@@ -1,31 +1,29 @@
-"""Hints, the tutor and reviews, worked out in another process so that the screen stays alive."""
+"""The server's own advice, worked out here, in another process so that the screen stays alive."""
 
 from collections.abc import Callable, Sequence
+from random import getrandbits
 from typing import TypeVar, TypeVarTuple
 
 from pydantic import BaseModel
 
-from client.local.replay import parse, short_names
-from client.state.study import GameReview, Review
+from client.local.replay import parse
 from protocol.errors import CommandError
 from protocol.flip import FlipGame, ListedMove
-from protocol.state import State
+from protocol.study import Analysis, Frame, Hint, Review
 from server.games.errors import IllegalMove
-from server.games.flip.dice import Dice, Die, Player
 from server.games.flip.notation import NotationError, read_move
-from server.games.flip.rules import legal_moves
 from server.games.flip.table import Table
 from server.games.flip.transcript import GameRecord
 from server.lab.pool import BotPool, PoolBusy
-from server.lab.solver.values import Unsolvable
-from server.lab.study import accounts, coach, review
+from server.lab.solver.values import Unsolvable, require_moves
+from server.lab.study import accounts, coach, frames, review
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
 
 class Coach:
-    """Its worker starts with the first question, and keeps its tables from one to the next."""
+    """Its worker starts with the first question. Every method raises CommandError."""
 
     def __init__(self) -> None:
         self._pool = BotPool(1)
@@ -34,19 +32,32 @@ class Coach:
     def close(self) -> None:
         self._pool.close()
 
-    async def hint(self, state: State) -> str:
-        return (await self._ask(coach.hint, _table(state))).text
-
-    async def check(self, state: State, move: BaseModel) -> str | None:
-        """A warning if the move turns a win into a loss. Judging an illegal move is left to the server."""
+    def set_up(self, position: str) -> FlipGame:
         try:
-            typed = str(ListedMove.model_validate(move.model_dump()))
-            hint = await self._ask(coach.weigh, _table(state), read_move(typed))
-            return hint.text if hint.throws_win else None
-        except (CommandError, IllegalMove, NotationError):
-            return None
+            require_moves(table := coach.set_up(position))
+        except (NotationError, Unsolvable) as error:
+            raise CommandError(f"That position will not do: {error}.") from None
+        return frames.board(table)
 
-    async def review(self, lines: Sequence[str], progress: Callable[[int, int], None]) -> Review:
+    async def hint(self, game: FlipGame) -> Hint:
+        return await self._ask(coach.hint, _table(game))
+
+    async def weigh(self, game: FlipGame, move: BaseModel) -> Hint:
+        try:
+            typed = read_move(str(ListedMove.model_validate(move.model_dump())))
+        except NotationError:
+            raise CommandError("The game is under way: flip, play or take.") from None
+        return await self._ask(coach.weigh, _table(game), typed)
+
+    async def analyse(self, game: FlipGame) -> Analysis:
+        return await self._ask(coach.analyse, _table(game))
+
+    async def bot_turn(self, game: FlipGame, level: str) -> list[Frame]:
+        return (await self._ask(coach.bot_turn, _table(game), level, getrandbits(64))).frames
+
+    async def review(
+        self, lines: Sequence[str], progress: Callable[[int, int], None], seat: int | None = None
+    ) -> Review:
         """`progress` is told of each game that has to be solved: its number, and how many there are."""
         transcript = parse("\n".join(lines))
         games: list[accounts.GameAccount] = []
@@ -55,28 +66,18 @@ class Coach:
                 progress(len(games) + 1, len(transcript.games))
                 self._reviewed[record] = await self._ask(accounts.account_for, record)
             games.append(self._reviewed[record])
-        told = review.review("", short_names(transcript), None, games)
-        return Review(
-            [GameReview(game.number, game.values, game.summary) for game in told.games], told.summary
-        )
+        return review.review("", review.short_names(transcript), seat, games)
 
     async def _ask(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         try:
             return await self._pool.run(function, *arguments)
         except Unsolvable as error:
             raise CommandError(f"The coach cannot work this out: {error}.") from None
-        except PoolBusy as error:
+        except (PoolBusy, IllegalMove) as error:
             raise CommandError(str(error)) from None
 
 
-def _table(state: State) -> Table:
-    game = state.game
-    if isinstance(game, FlipGame) and game.to_act is not None:
-        one, another = (
-            Player(seat, dice=Dice().add(*(Die(die.face, die.locked) for die in hand)))
-            for seat, hand in enumerate(game.hands)
-        )
-        table = Table((one, another), game.to_act, Dice.showing(game.middle), game.played)
-        if table.other.dice and legal_moves(table):
-            return table
-    raise CommandError("There is no move of Flip to make just now.")
+def _table(game: FlipGame) -> Table:
+    if game.to_act is None or not game.hands[1 - game.to_act]:
+        raise CommandError("That game is over, so there is no move to make.")
+    return frames.table_of(game)

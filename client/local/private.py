@@ -1,18 +1,22 @@
-"""A server inside the client, for offline play: no port, no throttles, nothing on disk."""
+"""A server inside the client, for offline play: no port, no throttles, and no match on disk."""
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from random import Random
 from socket import socket
 
 from websockets.asyncio.client import ClientConnection
 
+from client.local.progress import FileShelf
 from client.net.channel import Channel
 from client.net.conversation import Conversation
 from client.net.dial import open_websocket
+from client.net.events import Notice
 from client.net.socket_channel import SocketChannel, greeting
-from server.app import running_server
+from server.app import RunningServer, running_server
+from server.lab.pool import PoolBusy
+from server.lab.solver.lock_free import DamagedTable
 from server.settings import Settings
 
 WayIn = Callable[[], Awaitable[socket]]
@@ -22,10 +26,13 @@ for _logger in ("flip", "websockets"):
     logging.getLogger(_logger).addHandler(logging.NullHandler())
 
 
+def _running(bot_pause: float, rng: Random | None) -> AbstractAsyncContextManager[RunningServer]:
+    return running_server(Settings(port=None, store=":memory:", throttle=False, bot_pause=bot_pause), rng=rng)
+
+
 @asynccontextmanager
-async def private_server(*, bot_pause: float = 0, rng: Random | None = None) -> AsyncIterator[WayIn]:
-    settings = Settings(port=None, store=":memory:", throttle=False, bot_pause=bot_pause)
-    async with running_server(settings, rng=rng) as server:
+async def private_server(*, rng: Random | None = None) -> AsyncIterator[WayIn]:
+    async with _running(0, rng) as server:
         yield server.connect
 
 
@@ -40,5 +47,12 @@ def enter(way_in: WayIn, name: str, password: str | None = None) -> AbstractAsyn
 
 @asynccontextmanager
 async def open_private(name: str, *, bot_pause: float, rng: Random | None = None) -> AsyncIterator[Channel]:
-    async with private_server(bot_pause=bot_pause, rng=rng) as way_in, enter(way_in, name) as channel:
-        yield channel
+    """One player's own server. What they have learnt on it outlives it."""
+    async with _running(bot_pause, rng) as server, enter(server.connect, name) as channel:
+        learners = server.hub.learners
+        learners.shelf = FileShelf(name, lambda text: channel.publish(Notice(text)))
+        try:
+            yield channel
+        finally:
+            with suppress(PoolBusy, DamagedTable):
+                await learners.caught_up(channel.welcome.player, address="")

@@ -1,30 +1,33 @@
 """A transcript as a row of snapshots, which the ordinary table can draw."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate, islice
 from math import inf
 from pathlib import Path
 from random import Random
+from typing import Any
 
-from client.drawing.text import count
 from client.games.flip.layout import lay_out
-from client.games.flip.words import table_of, turned
+from client.games.flip.words import table_of
 from client.state.room import SeenRoom
 from client.state.study import Frame, Replay
 from protocol.errors import CommandError
 from protocol.flip import FlipOptions
-from protocol.limits import MOST_DICE, MOST_NAME_CHARACTERS
+from protocol.limits import MOST_DICE
 from protocol.state import State
-from server.games.flip.match import LastMove, Match, MatchEnded, evolve
-from server.games.flip.rules import outcome
-from server.games.flip.table import Flip, Play
+from server.games.flip.match import Match, MatchEnded, evolve
 from server.games.flip.transcript import (
-    Step,
     Transcript,
     TranscriptError,
     read_transcript,
     steps,
     write_transcript,
 )
+from server.lab.study.frames import match_at
+from server.lab.study.review import short_names
+from server.lab.study.words import Side, caption
 from server.rooms import snapshot
 from server.rooms.room import Room, Seat
 from server.rooms.timing import Moment, Patience
@@ -70,30 +73,45 @@ def parse(data: bytes | str, source: str = "the transcript") -> Transcript:
     return transcript
 
 
-def short_names(transcript: Transcript) -> tuple[str, str]:
-    """Names that fit a screen and can be told apart."""
-    one, another = (name[:MOST_NAME_CHARACTERS] for name in transcript.names)
-    return (
-        (one, another)
-        if one and another and one != another
-        else (f"{one} (A)".strip(), f"{another} (B)".strip())
-    )
-
-
 def _replay(transcript: Transcript) -> Replay:
-    names, moments = short_names(transcript), list(steps(transcript))
-    dice = transcript.games[0].opening.mover.dice.count()
-    frames, layout = [], None
-    for seq, step in enumerate(moments):
-        match, caption = _match_at(step, transcript.target, dice), _caption(step, names)
-        if step is moments[-1]:
-            caption += f" {_result(transcript, names)}"
-            if transcript.reason:
-                match = evolve(match, MatchEnded(transcript.winner, transcript.reason))
-        state = _snapshot(match, names, seq)
-        layout = lay_out(table_of(SeenRoom(state)), layout)
-        frames.append(Frame(state, caption, step.game, {"layout": layout, "moves": [""]}))
-    return Replay(frames, write_transcript(transcript).splitlines())
+    frames = _Frames(transcript)
+    return Replay(frames, frames.starts, write_transcript(transcript).splitlines())
+
+
+class _Frames(Sequence[Frame]):
+    """A game's are made when it is looked at, as a snapshot is a thousand times the size of its move."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        self._transcript = transcript
+        *self.starts, self._length = accumulate((len(game.moves) + 1 for game in transcript.games), initial=0)
+        self._of_game = lru_cache(2)(self._make)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, index: Any) -> Any:
+        at = range(self._length)[index]
+        if isinstance(at, range):
+            return [self[each] for each in at]
+        number = bisect_right(self.starts, at)
+        return self._of_game(number)[at - self.starts[number - 1]]
+
+    def _make(self, number: int) -> list[Frame]:
+        transcript, start = self._transcript, self.starts[number - 1]
+        names, dice = short_names(transcript), transcript.games[0].opening.mover.dice.count()
+        moments = islice(steps(transcript), start, start + len(transcript.games[number - 1].moves) + 1)
+        frames, layout = [], None
+        for seq, step in enumerate(moments, start):
+            match = match_at(step, transcript.target, dice)
+            text = caption(step, (Side.named(names[0]), Side.named(names[1])))
+            if seq == self._length - 1:
+                text += f" {_result(transcript, names)}"
+                if transcript.reason:
+                    match = evolve(match, MatchEnded(transcript.winner, transcript.reason))
+            state = _snapshot(match, names, seq)
+            layout = lay_out(table_of(SeenRoom(state)), layout)
+            frames.append(Frame(state, text, number, {"layout": layout, "moves": [""]}))
+        return frames
 
 
 def _snapshot(match: Match, names: tuple[str, str], seq: int) -> State:
@@ -110,27 +128,6 @@ def _snapshot(match: Match, names: tuple[str, str], seq: int) -> State:
     return State.model_validate_json(
         snapshot.encode(room, _TIMELESS, snapshot.attendance(room, {"A", "B"}, {}))
     )
-
-
-def _match_at(step: Step, target: int, dice: int) -> Match:
-    last = None if step.seat is None or step.move is None else LastMove(step.seat, step.move)
-    if win := outcome(step.table):
-        return Match(target, dice, step.table, "game_over", step.game, last, win.seat, win.points)
-    return Match(target, dice, step.table, "under_way", step.game, last)
-
-
-def _caption(step: Step, names: tuple[str, str]) -> str:
-    move, win = step.move, outcome(step.table)
-    if move is None or step.seat is None:
-        return f"Game {step.game}: {names[step.table.to_act]} has the lower total, and starts."
-    if isinstance(move, Flip):
-        deed = f"flips a {move.face} to a {turned(move.face)}"
-    elif isinstance(move, Play):
-        deed = f"plays {names[1 - step.seat]}'s {move.face}"
-    else:
-        deed = f"takes {' + '.join(map(str, move.faces)) or 'nothing'} in change"
-    ending = f" {names[win.seat]} wins the game and {count(win.points, 'point')}." if win else ""
-    return f"{names[step.seat]} {deed}.{ending}"
 
 
 def _result(transcript: Transcript, names: tuple[str, str]) -> str:

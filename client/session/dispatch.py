@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from client.net.channel import move_request
-from client.session import club, offline, rooms, servers, start, study
+from client.session import board, club, offline, rooms, servers, start, study
 from client.session.core import Session
 from client.state import actions
 from client.state.action import Action
@@ -16,7 +16,9 @@ from protocol.replies import Done
 
 async def _play(session: Session, action: actions.Play) -> None:
     for move in action.moves:
-        if not await study.tutor_objects(session, move):
+        if session.model.board:
+            await board.move(session, session.model.board, move)
+        elif not await study.tutor_objects(session, move):
             await session.ask(move_request(room_of(session.model).state, move), Done)
 
 
@@ -80,6 +82,11 @@ _HANDLERS: dict[type[Action], Callable[[Session, Any], Awaitable[object]]] = {
     actions.ShowHistory: club.show_history,
     actions.ShowRecord: club.show_record,
     actions.Hint: study.hint,
+    actions.TakeBack: study.take_back,
+    actions.Analyse: board.analyse,
+    actions.PlayOn: board.play_on,
+    actions.Undo: board.undo,
+    actions.SetPuzzle: board.set_puzzle,
     actions.OpenReplay: study.open_replay,
     actions.Step: study.step,
     actions.Export: study.export,

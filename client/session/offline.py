@@ -12,13 +12,15 @@ from protocol.flip import FlipOptions
 from protocol.limits import DEFAULT_PORT
 
 
+async def open_server(session: Session) -> None:
+    from client.local.private import open_private
+
+    await open_channel(session, open_private(session.launch.offline_name, bot_pause=session.launch.bot_pause))
+
+
 async def play_alone(session: Session, wish: Wish) -> None:
     with session.working("Setting the table"):
-        from client.local.private import open_private
-
-        await open_channel(
-            session, open_private(session.launch.offline_name, bot_pause=session.launch.bot_pause)
-        )
+        await open_server(session)
         await rooms.create(session, Wish(wish.kind, True, {**GAMES[wish.kind].solo_options, **wish.options}))
 
 

@@ -1,5 +1,7 @@
 """Starting a game: as the command line asked, or later on."""
 
+from typing import get_args
+
 from client.games import GAMES, game_named
 from client.games.options import checked, read_wish
 from client.launch import Launch
@@ -9,6 +11,7 @@ from client.session.core import Session
 from client.state.actions import GoHome, Learn, OpenReplay, PlayBot, ShowLobby, Start, Visit, Wish
 from client.state.command import room_of
 from client.views.room import wants_opponent
+from protocol.base import BotLevel
 from protocol.errors import CommandError
 from protocol.replies import Done
 from protocol.requests import AddBot
@@ -76,6 +79,8 @@ async def start(session: Session, action: Start) -> None:
 
 async def play_bot(session: Session, action: PlayBot) -> None:
     model, wish = session.model, action.wish
+    if model.is_networked and action.level not in get_args(BotLevel):
+        study.require_modern_server(session, "auto and numbered levels")
     if wants_opponent(model.room) and wish == Wish():
         await session.ask(AddBot.model_validate({"room": room_of(model).code, "level": action.level}), Done)
     elif (option := GAMES[wish.kind].bot_option) is None:

@@ -133,7 +133,28 @@ class ShowRecord(Action, frozen=True):
 # Study
 
 
-class Hint(Action, frozen=True): ...
+class Hint(Action, frozen=True):
+    move: BaseModel | None = None  # one to weigh, in place of the best
+
+
+class TakeBack(Action, frozen=True): ...
+
+
+class Analyse(Action, frozen=True):
+    position: str = ""  # or else the table on show
+
+
+class PlayOn(Action, frozen=True):
+    """From the table on show, against a bot."""
+
+    level: str
+
+
+class Undo(Action, frozen=True): ...
+
+
+class SetPuzzle(Action, frozen=True):
+    skip: bool = False
 
 
 class OpenReplay(Action, frozen=True):

@@ -8,6 +8,7 @@ from client.state.actions import Suggest
 from client.state.model import Model
 from client.state.room import SeenRoom
 from client.state.screens import LobbySheet
+from client.state.study import Study
 from protocol.errors import CommandError
 
 
@@ -67,12 +68,18 @@ class Command(Action, frozen=True):
 
 
 NO_REPLAY = Need(
-    lambda model: not model.study or model.study.graph, "This is a replay. Type next, prev or back."
+    lambda model: not isinstance(model.study, Study) or model.study.graph,
+    "This is a replay. Type next, prev or back, or analyse to try moves.",
 )
-AT_TABLE = (NO_REPLAY, Need(lambda model: model.room is not None, "You are not at a table."))
+_NO_BOARD = Need(lambda model: not model.board, "This board is in no room. Type back to leave it.")
+AT_TABLE = (NO_REPLAY, _NO_BOARD, Need(lambda model: model.room is not None, "You are not at a table."))
 ON_SERVER = Need(lambda model: model.is_networked, "That needs a server. Type connect and its address.")
 
 
 def at_table(kind: str) -> Sequence[Need]:
     """The needs of a game's moves."""
-    return (*AT_TABLE, Need(lambda model: room_of(model).state.kind == kind, "Not in this game."))
+    return (
+        NO_REPLAY,
+        Need(lambda model: model.table is not None, "You are not at a table."),
+        Need(lambda model: model.table is not None and model.table.state.kind == kind, "Not in this game."),
+    )

@@ -10,7 +10,7 @@ from client.state.diary import Diary
 from client.state.room import SeenRoom
 from client.state.screens import Banner, InRoom, LobbySheet, QrCode, Screen, Sheet
 from client.state.selection import Selection
-from client.state.study import Study
+from client.state.study import Board, Replay, Study
 from protocol.games import GameGuide
 from protocol.requests import QuickMatch
 from protocol.state import State
@@ -76,11 +76,12 @@ class Model:
     last_diary: Diary | None = None  # of the room that we left last
     people: dict[str, str] = field(default_factory=dict)  # names by id, for `record`
 
-    screens: list[Screen] = field(default_factory=lambda: [Banner()])  # a base, then a study, then a page
+    screens: list[Screen] = field(default_factory=lambda: [Banner()])  # a base, any studies, then a page
     selection: Selection = field(default_factory=Selection)
     question: Question | None = None
     working: str | None = None
     lesson: str | None = None
+    last_replay: Replay | None = None
     messages: deque[Line] = field(default_factory=lambda: deque(maxlen=200))
     fresh: deque[Line] = field(default_factory=lambda: deque(maxlen=3))  # said since the last command
 
@@ -103,8 +104,18 @@ class Model:
         return isinstance(top, QrCode) or (isinstance(top, Sheet) and not (top.choices or top.pager))
 
     @property
-    def study(self) -> Study | None:
-        return next((screen for screen in self.screens if isinstance(screen, Study)), None)
+    def study(self) -> Study | Board | None:
+        """The one on top."""
+        return next((screen for screen in reversed(self.screens) if isinstance(screen, Study | Board)), None)
+
+    @property
+    def board(self) -> Board | None:
+        return self.study if isinstance(self.study, Board) else None
+
+    @property
+    def table(self) -> SeenRoom | None:
+        """Where a move would be made."""
+        return self.board.room if self.board else self.room
 
     @property
     def lobby(self) -> LobbySheet | None:
@@ -144,12 +155,21 @@ class Model:
         return SeenRoom(state, ours, notes.received, notes.guide, notes.memo)
 
     def open(self, screen: Screen) -> None:
-        """It takes the place of a page on top, and a study that of another."""
+        """It takes the place of a page on top. A study takes that of its like, with all that covered it."""
         self.close_page()
-        if isinstance(screen, Study):
-            del self.screens[1:]
+        for index, beneath in enumerate(self.screens):
+            if _gives_way(beneath, screen):
+                del self.screens[index:]
+                break
         self.screens.append(screen)
 
     def close_page(self) -> None:
-        if self.is_covered and not isinstance(self.screen, Study):
+        if self.is_covered and not isinstance(self.screen, Study | Board):
             self.screens.pop()
+
+
+def _gives_way(beneath: Screen, screen: Screen) -> bool:
+    """A review and its replay lie on one another, and a board on both, so that `back` retraces the way."""
+    if isinstance(screen, Study) and isinstance(beneath, Study):
+        return beneath.graph == screen.graph or beneath.replay is not screen.replay
+    return isinstance(screen, Study | Board) and isinstance(beneath, Board)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from client.state.action import Action
-from client.state.study import Study
+from client.state.study import Board, Study
 
 
 class Banner:
@@ -55,4 +55,4 @@ class QrCode:
     on_light: bool = False  # without colour, only the player can tell us the background
 
 
-Screen = Banner | InRoom | Sheet | QrCode | Study
+Screen = Banner | InRoom | Sheet | QrCode | Study | Board

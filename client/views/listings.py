@@ -13,11 +13,23 @@ from client.state.actions import DEFAULT_KIND, Open, Start, Suggest, Wish
 from client.state.model import Server
 from client.state.room import tag, told_apart
 from client.state.screens import HomeSheet, LobbySheet, Row, Sheet
-from protocol.base import BotLevel
+from protocol.base import AnyLevel, BotLevel
 from protocol.replies import History, Leaderboard, ListedRoom, Lobby, PastMatch, Record, Standing
 
-BOT_LEVELS: tuple[str, ...] = get_args(BotLevel)
-BOTS = Sheet("Choose a bot", [Row(level, action=actions.PlayBot(level)) for level in BOT_LEVELS])
+BOT_LEVELS: tuple[str, ...] = ("auto", *get_args(BotLevel))
+NUMBERED_LEVELS: tuple[str, ...] = tuple(filter(str.isdigit, get_args(AnyLevel)))
+_LADDER = Sheet(
+    "Each level wins about two games in three against the one before",
+    [Row(f"Level {level}", action=actions.PlayBot(level)) for level in NUMBERED_LEVELS],
+)
+BOTS = Sheet(
+    "Choose a bot",
+    [
+        Row("auto: it follows your results, so that you win about half", action=actions.PlayBot("auto")),
+        *(Row(level, action=actions.PlayBot(level)) for level in get_args(BotLevel)),
+        Row("One of the twelve levels", action=Open(_LADDER)),
+    ],
+)
 _MOST_RECENT = 3
 
 
@@ -38,6 +50,7 @@ def home(recent: Sequence[Address]) -> HomeSheet:
         *((f"Back to {clip(server.label, 26)}", actions.Connect(server)) for server in recent[:_MOST_RECENT]),
         ("Two at one keyboard", Start("hotseat")),
         *((f"Play {game.title} alone", Start("solo", _as_offered(game))) for game in _other_games()),
+        ("Solve puzzles", actions.SetPuzzle()),
         ("Read the rules", Open(rules(GAMES[DEFAULT_KIND]))),
         ("Quit", actions.Quit()),
     ]

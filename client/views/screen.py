@@ -2,25 +2,24 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 from client.drawing.banner import draw_banner
 from client.drawing.canvas import Canvas, Look
 from client.drawing.text import clip, width_of, wrap
 from client.games import game_in
-from client.state.actions import Open, Step
 from client.state.command import Command
 from client.state.model import Line, Model
 from client.state.room import SeenRoom
 from client.state.screens import HomeSheet, InRoom, QrCode, Sheet
 from client.state.selection import ON_BAR
-from client.state.study import Study
-from client.views import qr, room_words, sheet, study
+from client.state.study import Board, Study
+from client.views import board, qr, room_words, sheet, study
 from client.views import room as room_view
 
 LEAST_WIDTH, LEAST_HEIGHT = 40, 12
 _TABLE_WIDTH, _LEAST_SIDE, _MOST_SIDE = 80, 28, 48
 _WAITING_HEIGHT = 18
+_STUDY_TABLE, _LEAST_STUDY_TABLE, _STUDY_ROWS = 19, 10, 5
 
 
 def frame(
@@ -53,11 +52,8 @@ def _body(canvas: Canvas, model: Model) -> None:
     if isinstance(screen, InRoom) and (room := model.room):
         _room(canvas, model, room)
         return
-    if isinstance(screen, Study) and not screen.graph:
-        pinned = _pinned(model, None) or [Line(study.caption(screen), "coach")]
-        _table(canvas, model, screen.room, list(model.fresh), pinned)
-        first, last = (Open(replace(screen, index=index)) for index in (0, len(screen.replay.frames) - 1))
-        canvas.controls.keys.update(left=Step(-1), right=Step(1), home=first, end=last)
+    if isinstance(screen, Board) or (isinstance(screen, Study) and not screen.graph):
+        _studied(canvas, model, screen)
         return
     notes = _wrapped([*model.fresh, *_pinned(model, model.room)], canvas.width)[-(canvas.height // 4) :]
     page = canvas.region(0, 0, canvas.width, canvas.height - len(notes))
@@ -72,6 +68,23 @@ def _body(canvas: Canvas, model: Model) -> None:
         sheet.draw(page, screen)
     else:
         draw_banner(page)
+
+
+def _studied(canvas: Canvas, model: Model, screen: Study | Board) -> None:
+    """The table yields rows to the words under it, in steps, so that it does not jump at every move."""
+    notes = board.notes(screen) if isinstance(screen, Board) else study.notes(screen)
+    lines = _wrapped([*notes, *model.fresh, *_pinned(model, None)], canvas.width)
+    graph = screen.game_review if isinstance(screen, Study) else None
+    rows = max(len(lines) + bool(graph), _STUDY_ROWS if graph or isinstance(screen, Board) else 0)
+    height = max(min(canvas.height - rows, _STUDY_TABLE), min(canvas.height - 2, _LEAST_STUDY_TABLE))
+    room = board.room(screen) if isinstance(screen, Board) else screen.room
+    room_view.draw(canvas.region(0, 0, canvas.width, height), model, room)
+    if isinstance(screen, Study):
+        study.draw_controls(canvas.row(height), screen)
+    elif screen.is_over:
+        board.draw_ending(canvas.row(height - 1, "plain"), screen)
+    below = canvas.region(0, height + bool(graph), canvas.width, canvas.height)
+    _write_lines(below, lines[-below.height :] if model.fresh else lines)
 
 
 def _pinned(model: Model, room: SeenRoom | None) -> list[Line]:
@@ -146,7 +159,9 @@ def _title_bar(bar: Canvas, model: Model, clock: float) -> None:
     parts = room_words.heading(room) if room else []
     if number := getattr(room and room.state.game, "number", None):
         parts.insert(0, f"game {number}")
-    if model.study:
+    if model.board:
+        parts = [board.title(model.board)]
+    elif model.study:
         parts.insert(0, "replay")
     elif room and not room.seats:
         parts.insert(0, "spectating")
@@ -188,8 +203,12 @@ def describe(model: Model, look: Look) -> list[str]:
         return sheet.describe(screen)
     if isinstance(screen, QrCode):
         return qr.describe(screen, look)
+    if isinstance(screen, Board):
+        _, *table = room_view.describe(model, screen.room)
+        table = [board.ending(screen)] if screen.is_over else table
+        return [*(line.text for line in board.notes(screen, glue=" ")), *table]
     if not isinstance(screen, Study):
         return room_view.describe(model, model.room) if model.room else []
     if screen.graph:
         return study.describe_review(screen)
-    return [study.caption(screen), *room_view.describe(model, screen.room)]
+    return [*(line.text for line in study.notes(screen)), *room_view.describe(model, screen.room)]

@@ -1,38 +1,60 @@
 """A replay's place, and the review with its graph."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from client.drawing.canvas import Canvas, Look
 from client.drawing.text import clip, wrap
-from client.state.actions import Step
+from client.state.actions import Open, Step
+from client.state.model import Line
 from client.state.selection import Selection
-from client.state.study import GameReview, Study
+from client.state.study import Study
+from protocol.study import GameReview
 
 _AXIS = 5
 _HALF = 4  # rows above the axis, and below
 
 
-def game_review(study: Study) -> GameReview | None:
-    games = study.review.games if study.review else []
-    return next((game for game in games if game.number == study.game), None)
-
-
-def _move(study: Study) -> int:
-    return study.index - (study.start_of(study.game) or 0)
-
-
-def caption(study: Study) -> str:
+def notes(study: Study) -> list[Line]:
     frames = study.replay.frames
-    move = f" (move {_move(study)})" if _move(study) else ""
+    move = f" (move {study.step})" if study.step else ""
     text = f"Step {study.index + 1} of {len(frames)}{move}. {frames[study.index].caption}"
-    if (game := game_review(study)) and _move(study) < len(game.values):
-        value = game.values[_move(study)]
+    if game := study.game_review:
+        value = game.values[study.step]
         text += f" Best play from here: {study.room.names[value < 0]} by {abs(value)}."
-    return text
+    lines = [Line(text, "coach")]
+    if mistake := study.mistake:
+        lines.append(Line(f"Next came a mistake. {mistake.text} Type try to play it again.", "notice"))
+    return lines
 
 
-def _graph(canvas: Canvas, values: Sequence[int], names: Sequence[str]) -> None:
+def _marks(game: GameReview) -> dict[int, str]:
+    """By the step from which each mistake was made."""
+    return {mistake.step: "!" if mistake.throws_win else "?" for mistake in game.mistakes}
+
+
+def draw_controls(row: Canvas, study: Study) -> None:
+    first, last = (Open(replace(study, index=index)) for index in (0, len(study.replay.frames) - 1))
+    row.controls.keys.update(left=Step(-1), right=Step(1), home=first, end=last)
+    if game := study.game_review:
+        _strip(row, study, game)
+
+
+def _strip(canvas: Canvas, study: Study, game: GameReview) -> None:
+    """The graph in one row: each step's value for the first player, to be clicked."""
+    marks, width = _marks(game), 4
+    fitting = max(1, (canvas.width - 2) // width)
+    first = max(0, min(study.step - fitting // 2, len(game.values) - fitting))
+    for step, value in list(enumerate(game.values))[first : first + fitting]:
+        cell = canvas.region(1 + (step - first) * width, 0, width, 1)
+        cell.target(f"step {step}", Open(replace(study, index=study.index - study.step + step)))
+        style = "focus" if step == study.step else "graph.above" if value > 0 else "graph.below"
+        cell.put(0, 0, f"{value:+3}{marks.get(step, ' ')}", style)
+
+
+def _graph(canvas: Canvas, game: GameReview, names: Sequence[str]) -> None:
     """Bars rise while the first player would win with best play, and hang while the second would."""
+    values = game.values
     half, most = (canvas.height - 3) // 2, max(map(abs, values), default=1) or 1
     axis, span = half + 1, canvas.width - _AXIS - 1
     columns = min(span, len(values) * 3) if len(values) > span else span // len(values) * len(values)
@@ -50,37 +72,49 @@ def _graph(canvas: Canvas, values: Sequence[int], names: Sequence[str]) -> None:
             canvas.put(_AXIS + column, axis + step * row, block, style)
     for move in range(0, len(values), 5 if columns >= len(values) * 2 else 10):
         canvas.put(_AXIS + move * columns // len(values), axis, str(move), "dim")
+    for step, mark in _marks(game).items():
+        canvas.put(_AXIS + ((step + 1) * columns - 1) // len(values), axis, mark, "tone.notice")
+    if span > 70:
+        canvas.right(0, ("dim", "? cost points, ! cost the win "))
 
 
 def _sentences(study: Study) -> tuple[str, list[str]]:
-    assert study.review is not None
-    game = game_review(study)
-    title = f"Review of game {study.game} of {study.replay.frames[-1].game}: the value, move by move"
-    return title, [*(game.summary if game else []), "", *study.review.summary]
+    review, game = study.replay.review, study.game_review
+    assert review is not None
+    assert game is not None
+    title = f"Review of game {study.game} of {len(review.games)}: the value, move by move"
+    worst = [
+        f"worst {place}: game {mistake.game}, move {mistake.step + 1}. {mistake.text}"
+        for place, mistake in enumerate(review.worst, 1)
+    ]
+    return title, [*game.summary, "", *worst, *[""] * bool(worst), *review.summary]
 
 
 def draw_review(canvas: Canvas, study: Study) -> None:
     title, sentences = _sentences(study)
     lines = [line for text in sentences for line in wrap(text, canvas.width - 4)]
     canvas.put(2, 0, title, "title")
-    height = max(5, min(2 * _HALF + 3, canvas.height - 2 - len(lines)))
-    if (game := game_review(study)) and game.values:
-        _graph(canvas.region(1, 1, canvas.width - 2, height), game.values, study.room.names)
+    height = max(7 if canvas.height > 16 else 5, min(2 * _HALF + 3, canvas.height - 2 - len(lines)))
+    if game := study.game_review:
+        _graph(canvas.region(1, 1, canvas.width - 2, height), game, study.room.names)
     below = canvas.region(2, height + 2, canvas.width - 2, canvas.height)
     canvas.controls.most_scroll = max(0, len(lines) - below.height)
     for y, line in enumerate(lines[min(canvas.selection.scroll, canvas.controls.most_scroll) :]):
         below.put(0, y, line)
+    if canvas.selection.scroll < canvas.controls.most_scroll:
+        canvas.right(0, ("dim", "▼ for more "))
     canvas.controls.keys.update(left=Step(-1), right=Step(1))
 
 
 def describe_review(study: Study) -> list[str]:
     title, sentences = _sentences(study)
     lines = [title]
-    if (game := game_review(study)) and game.values:
+    if game := study.game_review:
         graph = Canvas(78, 2 * _HALF + 3, Look(colour=False, unicode=False), Selection())
-        _graph(graph, game.values, study.room.names)
+        _graph(graph, game, study.room.names)
         lines += [
             *str(graph).splitlines(),
             f"Values for {study.room.names[0]}: {' '.join(map(str, game.values))}",
+            *(f"Move {mistake.step + 1}: {mistake.text}" for mistake in game.mistakes),
         ]
     return lines + [text for text in sentences if text]

@@ -4,7 +4,6 @@ from typing import Protocol
 
 from protocol.errors import Refusal
 from server.hub import lookups
-from server.hub.client import Client
 from server.hub.live_room import LATEST, no_change
 from server.hub.room_registry import RoomRegistry
 from server.lab.pool import BotPool
@@ -54,14 +53,13 @@ class Learners:
             await self.shelf.save(player, learner)
         return str(learner.bot_level)
 
-    async def caught_up(self, client: Client) -> Learner:
+    async def caught_up(self, player: str, address: str) -> Learner:
         """With the results of their latest matches, and the positions that they lost in them."""
-        player = client.player
         known, matches = await self.shelf.load(player), await self._matches(player)
         learner = _counted(known, player, matches)
         for room, result in matches[-_MATCHES_SEARCHED:]:
             if room not in learner.searched:
-                lost = await self._lost_in(room, _seat_in(result, player), client.address)
+                lost = await self._lost_in(room, _seat_in(result, player), address)
                 learner = with_lost(learner, room, lost)
         if learner != known:
             await self.shelf.save(player, learner)

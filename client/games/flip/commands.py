@@ -40,7 +40,7 @@ def read_take(text: str) -> ListedMove:
 
 def _legal(model: Model, kind: str) -> list[str]:
     """The arguments with which this kind of move is ours to make now."""
-    room = model.room
+    room = model.table
     if room is None or not isinstance(table := room.state.game, FlipGame) or not awaits_us(room):
         return []
     if table.phase == "game_over":

@@ -99,10 +99,13 @@ def result(room: SeenRoom) -> list[str]:
 def last_move(room: SeenRoom) -> str:
     table = table_of(room)
     if table.last is None:
-        starter = table.to_act
-        return (
-            "" if starter is None else f"Game {table.number}: {room.names[starter]} rolled lower and starts."
+        starter, is_touched = (
+            table.to_act,
+            table.middle or any(die.locked for hand in table.hands for die in hand),
         )
+        if starter is None or is_touched:  # as after a move was taken back
+            return ""
+        return f"Game {table.number}: {room.names[starter]} rolled lower and starts."
     seat, move = table.last.seat, table.last.move
     who = "You" if room.is_you(seat) else room.names[seat]
     if move.kind == "flip" and move.face:
@@ -139,7 +142,9 @@ def position(table: FlipGame) -> object:
 def narrate(before: SeenRoom | None, after: SeenRoom) -> list[Line]:
     old, new = table_of(before) if before else None, table_of(after)
     lines = []
-    if (old is None or position(old) != position(new)) and (told := last_move(after)):
+    if old and old.number == new.number and new.last is None and position(old) != position(new):
+        lines.append(Line("The move was taken back.", "notice"))
+    elif (old is None or position(old) != position(new)) and (told := last_move(after)):
         lines.append(Line(told, "move"))
     if old is None or (old.number, old.phase) != (new.number, new.phase):
         lines += [Line(" ".join(ending), "score")] if (ending := result(after)) else []

@@ -123,7 +123,7 @@ async def take_back(hub: Hub, client: Client, request: requests.TakeBack) -> Non
 @_worded
 async def get_puzzle(hub: Hub, client: Client, request: requests.GetPuzzle) -> None:
     hub.allowances.spend(limits.PUZZLES, client.key)
-    known, seed = await hub.learners.caught_up(client), hub.rng.getrandbits(64)
+    known, seed = await hub.learners.caught_up(client.player, client.address), hub.rng.getrandbits(64)
     now, puzzle = await hub.study_pool.run(
         learner.set_puzzle, known, request.skip, seed, owner=client.address
     )
@@ -146,7 +146,7 @@ async def puzzle_move(hub: Hub, client: Client, request: requests.PuzzleMove) ->
 @_worded
 async def get_progress(hub: Hub, client: Client, request: requests.GetProgress) -> None:
     look_up(hub, client)
-    client.reply(learner.progress(await hub.learners.caught_up(client)))
+    client.reply(learner.progress(await hub.learners.caught_up(client.player, client.address)))
 
 
 async def get_lesson(hub: Hub, client: Client, request: requests.GetLesson) -> None:

@@ -7,6 +7,7 @@ import msgspec
 from protocol.flip import FlipGame, ListedMove
 from protocol.limits import DEFAULT_DICE, DEFAULT_TARGET
 from protocol.study import Frame
+from server.games.flip.dice import Dice, Die, Player
 from server.games.flip.live import LiveFlip
 from server.games.flip.match import LastMove, Match
 from server.games.flip.notation import write_position
@@ -25,25 +26,36 @@ def value_for_seat_0(table: Table) -> int:
     return -SOLVER.value(table) if table.to_act else SOLVER.value(table)
 
 
-def board(
-    table: Table, last: LastMove | None = None, number: int = 1, target: int = DEFAULT_TARGET
-) -> FlipGame:
-    match = Match(target, DEFAULT_DICE, table, "under_way", number, last)
-    if win := outcome(table):
-        match = msgspec.structs.replace(match, stage="game_over", winner=win.seat, points=win.points)
+def match_at(moment: Step, target: int, dice: int = DEFAULT_DICE) -> Match:
+    last = None if moment.seat is None or moment.move is None else LastMove(moment.seat, moment.move)
+    if win := outcome(moment.table):
+        return Match(target, dice, moment.table, "game_over", moment.game, last, win.seat, win.points)
+    return Match(target, dice, moment.table, "under_way", moment.game, last)
+
+
+def board(table: Table, target: int = DEFAULT_TARGET) -> FlipGame:
+    return game_of(match_at(Step(1, table), target))
+
+
+def game_of(match: Match) -> FlipGame:
     return FlipGame.model_validate_json(msgspec.json.encode(LiveFlip().view(match)))
 
 
+def table_of(game: FlipGame) -> Table:
+    """The way back, for a game that is under way."""
+    north, south = (
+        Player(seat, game.scores[seat], Dice().add(*(Die(die.face, die.locked) for die in hand)))
+        for seat, hand in enumerate(game.hands)
+    )
+    return Table((north, south), game.to_act or 0, Dice.showing(game.middle), game.played)
+
+
 def frame(moment: Step, sides: Sides, target: int = DEFAULT_TARGET, *, valued: bool = True) -> Frame:
-    table, last = moment.table, None
-    if moment.seat is None or moment.move is None:
-        text = f"Game {moment.game}: {sides[table.to_act].name} has the lower total, and starts."
-    else:
-        last, text = LastMove(moment.seat, moment.move), caption(moment.seat, moment.move, table, sides)
+    table = moment.table
     return Frame(
         position=write_position(table),
-        game=board(table, last, moment.game, target),
-        caption=text,
+        game=game_of(match_at(moment, target)),
+        caption=caption(moment, sides),
         value=value_for_seat_0(table) if valued and is_quick(table) else None,
     )
 

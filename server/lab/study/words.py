@@ -5,6 +5,7 @@ from typing import NamedTuple
 from server.games.flip.dice import Dice
 from server.games.flip.rules import outcome, step, takes_for
 from server.games.flip.table import Flip, Move, Play, Table, Take
+from server.games.flip.transcript import Step
 
 
 class Side(NamedTuple):
@@ -38,7 +39,10 @@ def points(value: int) -> str:
     return count(abs(value), "point")
 
 
-def caption(seat: int, move: Move, after: Table, sides: Sides) -> str:
+def caption(moment: Step, sides: Sides) -> str:
+    seat, move, after = moment.seat, moment.move, moment.table
+    if seat is None or move is None:
+        return f"Game {moment.game}: {sides[after.to_act].name} has the lower total, and starts."
     side, s = sides[seat], sides[seat].verb_ending
     if isinstance(move, Flip):
         deed = f"flip{s} a {move.face} to a {7 - move.face}"

@@ -1,8 +1,10 @@
+import tracemalloc
 from contextlib import closing
 from random import Random
 
 import pytest
 
+from client import play_offline
 from client.local.coach import Coach
 from client.local.hotseat import HotSeat
 from client.local.replay import load_replay, replay_of, save_transcript
@@ -76,6 +78,20 @@ def test_a_bad_transcript_is_refused_by_file_and_cause(tmp_path, lines, cause):
         load_replay(tmp_path / "match.txt")
 
 
+def test_a_long_replay_takes_little_more_memory_than_its_moves(tmp_path):
+    result = play_offline("easy", "easy", target=500, seed=1)
+    (tmp_path / "match.txt").write_text(result.transcript, encoding="utf-8")
+
+    tracemalloc.start()
+    replay = load_replay(tmp_path / "match.txt")
+    last = replay.frames[-1].state.game
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+
+    assert last.scores == (result.score, result.opponent_score)
+    assert peak < 100 * len(result.transcript)
+
+
 def test_saving_overwrites_nothing_and_a_missing_file_is_named(tmp_path):
     save_transcript(tmp_path / "match.txt", THROWN_AWAY)
     with pytest.raises(CommandError, match="already exists"):
@@ -85,13 +101,14 @@ def test_saving_overwrites_nothing_and_a_missing_file_is_named(tmp_path):
 
 
 async def test_the_coach_hints_warns_and_reviews():
-    opening, _, ending = (frame.state for frame in replay_of(THROWN_AWAY).frames)
+    opening, _, ending = (frame.state.game for frame in replay_of(THROWN_AWAY).frames)
     with closing(Coach()) as coach:
-        hint = await coach.hint(opening)
+        hint = (await coach.hint(opening)).text
         assert (hint.startswith("Try play 2."), "you win with 1 point" in hint) == (True, True)
-        assert "after flip 1 your opponent can win" in await coach.check(opening, FlipMove(face=1))
-        assert await coach.check(opening, PlayMove(face=2)) is None
-        assert await coach.check(opening, PlayMove(face=5)) is None
+        assert "after flip 1 your opponent can win" in (await coach.weigh(opening, FlipMove(face=1))).text
+        assert not (await coach.weigh(opening, PlayMove(face=2))).throws_win
+        with pytest.raises(CommandError, match="no 5"):
+            await coach.weigh(opening, PlayMove(face=5))
         with pytest.raises(CommandError, match="no move"):
             await coach.hint(ending)
         progress = []
@@ -121,6 +138,6 @@ async def test_the_coach_says_when_there_are_too_many_dice():
     lines = [*HEADING, "Game 1: A starts from 112233445/223344556/-", "Result: under way"]
     state = replay_of(lines).frames[0].state
     with closing(Coach()) as coach:
-        assert "too many dice" in await coach.hint(state)
+        assert "too many dice" in (await coach.hint(state.game)).text
         with pytest.raises(CommandError, match="dice"):
             await coach.review(lines, print)

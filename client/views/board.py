@@ -1,0 +1,57 @@
+"""What stands under a board: the values of its moves, or the words of its puzzle."""
+
+from dataclasses import replace
+
+from client.drawing.canvas import Canvas
+from client.games.flip.layout import lay_out
+from client.state.actions import Play
+from client.state.model import Line
+from client.state.room import SeenRoom
+from client.state.study import Board
+from protocol.flip import ListedMove
+
+_NO_BREAK = "\N{NO-BREAK SPACE}"
+
+
+def room(board: Board) -> SeenRoom:
+    """With the dice where the moves so far have left them."""
+    layout = None
+    for game in board.games:
+        layout = lay_out(game, layout)
+    return replace(board.room, memo={"layout": layout, "moves": [""]})
+
+
+def title(board: Board) -> str:
+    if board.puzzle:
+        tally = board.puzzle.progress
+        return f"puzzle · grade {board.puzzle.grade} · {tally.solved} of {tally.tried} solved"
+    return "practice" if board.opponent else "analysis"
+
+
+def notes(board: Board, glue: str = _NO_BREAK) -> list[Line]:
+    """`glue` stands within a move and its value, which a line must not part."""
+    is_wrong = board.puzzle is not None and board.puzzle.status == "wrong"
+    lines = [Line(" ".join(board.said), "error" if is_wrong else "coach")] if board.said else []
+    if board.puzzle and board.is_over:
+        lines.append(Line(board.puzzle.progress.text))
+    if (analysis := board.analysis) and (seat := analysis.game.to_act) is not None:
+        best, winner = analysis.choices[0], board.names[seat if analysis.value > 0 else 1 - seat]
+        values = ", ".join(f"{each.move} {each.value:+}".replace(" ", glue) for each in analysis.choices)
+        lines += [
+            Line(f"{analysis.position}: {winner} wins by {abs(analysis.value)} with best play.", "coach"),
+            Line(f"For {board.names[seat]}: {values}."),
+            Line(f"Best is {best.move}. {best.why}"),
+        ]
+    return lines
+
+
+def ending(board: Board) -> str:
+    if board.puzzle:
+        return "Type ready for the next puzzle, or analyse to look into this one."
+    return "Type undo, or ready to start from the first position again."
+
+
+def draw_ending(row: Canvas, board: Board) -> None:
+    """In place of the table's prompt, which speaks of a match."""
+    row.put(1, 0, ending(board), "prompt")
+    row.button(row.width - 10, 0, "ready", Play([ListedMove(kind="ready")]))

@@ -1,0 +1,99 @@
+"""The way of a learner through the terminal client."""
+
+from client.net.identity import identity_folder
+from client.state.study import Board, Study
+from server.games.flip.notation import read_position
+from server.lab.solver.values import SOLVER
+from tests.client.conftest import Rolls
+
+
+async def solve(learner):
+    while not learner.model.board.is_over:
+        move = SOLVER.best_move(read_position(learner.model.board.puzzle.position))
+        await learner.do(str(move), "keeps the win|Solved|second try")
+
+
+async def test_a_lost_game_is_reviewed_tried_again_and_met_as_a_puzzle(serve, player):
+    north = player("north", (await serve(rng=Rolls(1, 2))).url, options=("dice=1", "target=1", "bot=12"))
+    await north.see("Your turn")
+    await north.do("hint flip 1", r"They answer play 6\*, which takes your last die")
+    await north.do("flip 1", "wins the match")
+
+    await north.do("review", "worst 1: game 1, move 1. north's flip 1 cost 3 points and the win")
+    await north.do("worst", "Next came a mistake")
+    assert "+1!" in north.screen
+    await north.do("hint", "Try play 2")
+    await north.do("try", "You move for north")
+    await north.do("flip 1", "throws the win away")
+    await north.do("undo", "Your turn")
+    await north.do("play 2", "That wins")
+    await north.do("back", "Best play from here: north by 1")
+    await north.do("back", "Review of game 1")
+    await north.do("back", "wins the match")
+    await north.do("replay", "Best play from here")
+
+    await north.do("puzzle", "You had this position in a game")
+    await north.do("hint", "unaided")
+    await north.do("flip 1", "Not flip 1")
+    await north.do("play 2", "second try")
+
+
+async def test_a_move_against_a_bot_is_undone(serve, player):
+    north = player("north", (await serve(rng=Rolls(1, 2, 5, 6))).url, options=("dice=2", "bot=auto"))
+    await north.see("north against Level 3 bot")
+    await north.do("undo", "no move in this game")
+    await north.do("flip 1", "Your turn")
+
+    await north.do("undo", "taken back")
+    await north.see("Your dice: 1 2 ")
+
+
+async def test_the_analysis_board_moves_for_both_sides(player):
+    north = player("north")
+    await north.see("Welcome")
+    await north.do("analyse 7/1/-", "will not do")
+    await north.do("analyse 1/6/12/2", r"For A: take none \+5, take 1 -1")
+    await north.do("take 2", "less than 2")
+    await north.do("take 1", "B wins by 1")
+    await north.do("play 6", "For B: ")
+    assert "analysis" in north.screen
+    await north.do("undo", "For A: ")
+    await north.do("try 3", "against the bot of level 3")
+    await north.do("back", "Welcome")
+
+
+async def test_there_is_no_board_during_a_game_against_a_person(pair):
+    north, _ = await pair()
+    for line in ("analyse", "analyse 12/56/-", "replay", "analyse", "hint", "try"):
+        await north.do(line, "Step 1" if line == "replay" else "only once it is over")
+
+    assert isinstance(north.model.study, Study)
+
+
+async def test_offline_the_puzzles_and_the_level_are_there_next_time(player):
+    north = player("north")
+    await north.see("Welcome")
+    await north.do("puzzle", "Only one move wins")
+    await solve(north)
+    await north.do("bot auto target=1 dice=1", "north against Level 3 bot")
+    while (state := north.model.room.state).status == "playing":
+        await north.runner.session.until(lambda: north.model.room.state.game.to_act != 1)
+        if north.model.room.state.status == "playing":
+            await north.do(str(north.model.room.state.game.legal[-1]), "You played")
+    await north.close()
+
+    again = player("north", options=("bot=auto",))
+    await again.see(f"north against Level {1 if state.game.winner else 5} bot")
+    await again.do("resign", "yes")
+    await again.do("yes", "wins the match")
+    await again.do("puzzle", "Only one move wins")
+    assert isinstance(again.model.screen, Board)
+    assert again.model.board.puzzle.progress.solved == 1
+    await again.close()
+
+    (path,) = identity_folder().with_name("progress").iterdir()
+    path.write_text("{", encoding="utf-8")
+    third = player("north", options=("bot=auto",))
+    await third.see("is damaged.*not being kept")
+    await third.close()
+    assert path.read_text(encoding="utf-8") == "{"
