@@ -10,8 +10,9 @@ from protocol.errors import CommandError
 from server.games.casino.money import Money
 from server.lab.sim import own_systems, roster
 from server.lab.sim.exact import markov
-from server.lab.sim.exact.chain import Chain, Looked, Over, Plenty
+from server.lab.sim.exact.chain import Chain
 from server.lab.sim.exact.markov import Shares, Unsolvable
+from server.lab.sim.exact.stand_ins import Looked, Plenty
 from server.lab.sim.plan import Plan
 
 
@@ -52,10 +53,7 @@ def _solve(plan: Plan, name: str, watched: frozenset[str]) -> Chances:
     if plan.rounds:
         visits, after = markov.run_for(plan.rounds, start, chain.steps)
         _add(chances, chain, visits)
-        overtime: dict[int, float] = defaultdict(float)
-        for state, share in after.items():
-            overtime[chain.out_of_rounds(state)] += share
-        start = overtime
+        start = chain.out_of_rounds(after)
     _add(chances, chain, markov.run_out(start, chain.steps))
     chain.check()
     return chances
@@ -63,13 +61,14 @@ def _solve(plan: Plan, name: str, watched: frozenset[str]) -> Chances:
 
 def _add(chances: Chances, chain: Chain, visits: Shares) -> None:
     for number, times in visits.items():
-        if isinstance(state := chain.states[number], Over):
-            chances.closings[state.cash] += times
-            chances.endings[state.ending] += times
+        situation, cash = chain.states[number]
+        if isinstance(situation, str):
+            chances.closings[cash] += times
+            chances.endings[situation] += times
             continue
         played = chain.rounds[number]
         chances.rounds += times
         chances.wagered += times * played.wagered
         chances.bets_wanted += times * played.bets_wanted
-        for key, often in (played.tally or {}).items():
+        for key, often in played.tally.items():
             chances.tally[key] += times * often

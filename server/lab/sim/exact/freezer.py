@@ -10,6 +10,7 @@ from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType, Non
 from typing import Any, NamedTuple
 
 from server.lab.sim.exact.markov import Unsolvable
+from server.lab.sim.exact.stand_ins import StandIn
 
 _PLAIN = {int, bool, str, NoneType, float, Fraction, Decimal, bytes, range}
 _UNCHANGING = (type, Enum, FunctionType, BuiltinFunctionType, ModuleType)
@@ -55,6 +56,8 @@ class Freezer:
         if kind in _MAPPINGS:
             items = (*value, *value.values())
             return _Frozen(kind, self._freeze_all(items, met), getattr(value, "default_factory", None))
+        if isinstance(value, StandIn):
+            value.look()
         if isinstance(value, Random):
             raise Unsolvable("it draws at random")
         if not hasattr(value, "__dict__") or kind.__new__ is not object.__new__:

@@ -1,15 +1,20 @@
-"""How often a Markov chain is in each state. States are numbers, and one that has no steps is an end."""
+"""How often a Markov chain is in each state.
+
+States are numbered from 0 as they are found. One that has no steps is an end.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from heapq import heapify, heappop, heappush
+from operator import add
 from typing import TypeAlias
 
 Shares: TypeAlias = Mapping[int, float]
 Steps: TypeAlias = Callable[[int], Shares]  # from a state, the chance of each next one
 
-_MOST_STEPS = 60_000_000
-_MOST_EARLY_STATES = 6_000  # in the first tenth of the rounds; a chain with more hardly ever fits
+MOST_STATES = 150_000
+TOO_MANY = "it has too many states"
+_MOST_WORK = 25_000_000  # states times rounds
 _MOST_SUBSTITUTIONS = 20_000_000
 
 
@@ -19,21 +24,30 @@ class Unsolvable(Exception):
 
 def run_for(rounds: int, start: Shares, steps: Steps) -> tuple[Shares, Shares]:
     """The expected visits to each state in so many rounds, and the chance of each state after them."""
-    visits: defaultdict[int, float] = defaultdict(float)
-    now, work = start, 0
-    for left in range(rounds, 0, -1):
-        after: defaultdict[int, float] = defaultdict(float)
-        for state, share in now.items():
-            visits[state] += share
-            for target, chance in steps(state).items():
-                after[target] += share * chance
-        work += 3 * len(now)
-        is_early = left > 0.9 * rounds
-        if work + 3 * len(now) * left > _MOST_STEPS or (is_early and len(visits) > _MOST_EARLY_STATES):
-            raise Unsolvable("it has too many states for so many rounds")
-        if not (now := after):
+    now = [start.get(state, 0.0) for state in range(max(start) + 1)]
+    visits: list[float] = []
+    onward: list[tuple[tuple[int, float], ...]] = []
+    known, work = len(now), 0
+    for played in range(rounds):
+        onward += (tuple(steps(state).items()) for state in range(len(onward), known))
+        known = max([known, *(target + 1 for targets in onward[len(visits) :] for target, _ in targets)])
+        visits = [*map(add, visits, now), *now[len(visits) :]]
+        after = [0.0] * known
+        for share, targets in zip(now, onward, strict=True):
+            if share:
+                for target, chance in targets:
+                    after[target] += share * chance
+        now, work = after, work + known
+        if not any(now):
             break
-    return visits, now
+        # A hopeless chain is known by its pace, long before it has used up its allowance.
+        if known > MOST_STATES * max(played / rounds, 0.1) or work + known * (rounds - played) > _MOST_WORK:
+            raise Unsolvable(TOO_MANY)
+    return _by_state(visits), _by_state(now)
+
+
+def _by_state(shares: list[float]) -> Shares:
+    return {state: share for state, share in enumerate(shares) if share}
 
 
 def run_out(start: Shares, steps: Steps) -> Shares:

@@ -33,7 +33,7 @@ class StopLoss:
     chips: int
 
     def __call__(self, player: Player, is_start: bool) -> None:
-        if player.opening_cash - worth(player) >= self.chips * CHIP:
+        if worth(player) <= player.opening_cash - self.chips * CHIP:
             leave(player, "stop_loss")
 
 
@@ -44,12 +44,11 @@ class Goal:
     chips: int
 
     def __call__(self, player: Player, is_start: bool) -> None:
-        to_goal = self.chips * CHIP - worth(player)
-        if to_goal > 0:
+        if worth(player) < self.chips * CHIP:
             player.has_quit = player.left_because is not None
             for strategy in player.strategies:
                 if isinstance(strategy, BoldBetting):
-                    strategy.in_hand, strategy.to_goal = player.cash, to_goal
+                    strategy.in_hand, strategy.to_goal = player.cash, self.chips * CHIP - worth(player)
             return
         player.has_quit = True
         for spot in player.table.by_spot():

@@ -125,7 +125,7 @@ class Idler(RoulettePlayer):
 @pytest.mark.parametrize(
     ("player", "flags", "why"),
     [
-        ("cancellation", {}, "too many states for so many rounds"),
+        ("cancellation", {}, "too many states"),
         ("random", {}, "draws at random"),
         (Hoarder, {"rounds": 3}, "remembers something outside its own attributes"),
         (Idler, {"goal": 200}, "can go on for ever"),
