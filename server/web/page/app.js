@@ -1,7 +1,7 @@
 /** What the page knows, and how a message or a tap changes it. It draws nothing. */
 
-/** @import { ChatLine, Move, Refusal, Request, State, Welcome } from "./wire.js" */
-/** @import { Player } from "./identity.js" */
+/** @import { ChatLine, Move, Preview, Refusal, Request, State, Welcome } from "./wire.js" */
+/** @import { Player } from "./storage.js" */
 /** @import { View } from "./dom.js" */
 /** @import { Route } from "./route.js" */
 import { Identity } from "./identity.js";
@@ -9,20 +9,27 @@ import { Listings } from "./listings.js";
 import { Navigation } from "./navigation.js";
 import { OFFLINE } from "./requests.js";
 import { Room } from "./room.js";
+import { LOBBY } from "./route.js";
 import { Session } from "./session.js";
+import { keepNote } from "./storage.js";
 import { readTranscript } from "./transcript.js";
 import { isolate } from "./words.js";
 
 const NOTICE_MS = 6000;
 const CHAT_LINES_KEPT = 200;
+const STANDARD = { target: 50, dice: 5, clock: null, increment: 0, rated: true };
+export const QUICK_MATCH = { type: "quick_match", options: STANDARD };
 
 export class App {
-  identity = new Identity();
+  identity = new Identity(() => {
+    this.session.followOtherTabs();
+    this.changed();
+  });
   navigation = new Navigation(() => this.#arrive());
   listings = new Listings((request) => this.ask(request));
   session = new Session(this.identity, {
     heard: (message) => this.#hear(message),
-    entered: () => this.#enter(),
+    entered: (linked) => this.#enter(linked),
     tell: (text) => this.tell(text),
     changed: () => this.changed(),
   });
@@ -30,11 +37,15 @@ export class App {
   rooms = new Map();
   /** Why the room in the address cannot be shown. @type {Refusal | null} */
   turnedAway = null;
-  /** @type {{ text: string, isChat: boolean } | null} */
+  /** The room in the address, as it is seen before sitting down. @type {Preview | null} */
+  preview = null;
+  /** `saidIn` is the room of a chat line. @type {{ text: string, saidIn: string } | null} */
   notice = null;
   /** Why the open dialog, or the form on show, was refused. */
   problem = "";
   #noticeTimer = 0;
+  /** The room in which the player last asked this tab for a seat. */
+  #wanted = "";
 
   /** @param {() => void} changed */
   constructor(changed) {
@@ -46,7 +57,15 @@ export class App {
   }
 
   get room() {
-    return this.session.barrier ? undefined : this.rooms.get(this.route.code);
+    return this.session.barrier || !this.session.me || this.preview
+      ? undefined
+      : this.rooms.get(this.route.code);
+  }
+
+  /** The rooms that are not on show and want this player, for a move first of all, or to see how they ended. */
+  get calling() {
+    const others = this.session.barrier ? [] : [...this.rooms.values()].filter((room) => room !== this.room);
+    return [...others.filter((room) => room.awaitsMe), ...others.filter((room) => this.#endedUnseen(room))];
   }
 
   /** Whether the room on show waits for this player or, if none is on show, any room does. */
@@ -57,20 +76,32 @@ export class App {
 
   /** Whether a move would be sent now. */
   get canMove() {
-    return this.session.online && !this.session.requests.find({ type: "move", room: this.route.code });
-  }
-
-  async start() {
-    // A page that the Back button thaws has let go of its player, whom another tab may have taken since.
-    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-    await this.identity.choose(this.route.code);
-    this.session.connect();
+    return this.session.online && !this.session.requests.has({ type: "move", room: this.route.code });
   }
 
   /** @param {Player} player */
   playAs(player) {
-    this.identity.become(player);
-    this.session.connect();
+    this.identity.choose(player);
+    this.#startOver();
+  }
+
+  /** @param {Player} [player] */
+  playAsGuest(player) {
+    this.identity.beGuest(player);
+    this.#startOver();
+  }
+
+  /** Takes a seat whose terms the player has seen. @param {string} code */
+  sit(code) {
+    this.#wanted = code;
+    this.go({ code }, { replace: code === this.route.code });
+  }
+
+  /** Uses a module that the first screens do without. @template T @param {Promise<T>} loading @param {(module: T) => void} use */
+  onceLoaded(loading, use) {
+    loading.then(use, () =>
+      this.complain("That could not be loaded. Check your connection, and reload the page."),
+    );
   }
 
   /** @param {Route} route */
@@ -91,8 +122,8 @@ export class App {
   }
 
   /** @param {string} text */
-  tell(text, isChat = false) {
-    this.notice = text ? { text, isChat } : null;
+  tell(text, saidIn = "") {
+    this.notice = text ? { text, saidIn } : null;
     clearTimeout(this.#noticeTimer);
     if (text) this.#noticeTimer = setTimeout(() => this.tell(""), NOTICE_MS);
     this.changed();
@@ -112,15 +143,18 @@ export class App {
   async send(request) {
     const outcome = await this.ask(request);
     const { refusal } = outcome;
-    if (refusal && this.navigation.dialog) this.complain(refusal.message);
-    else if (refusal && refusal.code !== "stale") this.tell(refusal.message);
+    const hasLanded =
+      refusal?.code === "stale" || (request.type === "resign" && refusal?.code === "wrong_phase");
+    if (!refusal || hasLanded) return outcome;
+    if (this.navigation.dialog) this.complain(refusal.message);
+    else this.tell(refusal.message);
     return outcome;
   }
 
   /** Sends a request about the room on show, unless it is on its way already. @param {string} type */
   act(type, fields = {}) {
     const room = this.route.code;
-    if (!this.session.requests.find({ type, room })) this.send({ type, room, ...fields });
+    if (!this.session.requests.has({ type, room })) this.send({ type, room, ...fields });
   }
 
   /** @param {Move} move */
@@ -129,41 +163,88 @@ export class App {
   }
 
   /** Sends a request that seats this player somewhere, and goes there. @param {Request} request */
-  async seek(request) {
-    if (this.session.requests.find({ type: request.type })) return;
+  async seek(request, { stay = false } = {}) {
+    if (this.session.requests.has({ type: request.type })) return;
     const playing = [...this.rooms.keys()].filter((code) => this.rooms.get(code)?.state.game);
     const { replies } = await this.send(request);
-    const code = replies.findLast(({ type, room }) => type === "state" && !playing.includes(room))?.room;
-    if (code && request.type === "quick_match") this.identity.save({ queued: code });
-    if (code) this.go({ code }, { replace: Boolean(this.route.code) });
+    /** @type {State | undefined} */
+    const seated = replies.findLast(
+      (it) => it.type === "state" && it.status !== "finished" && !playing.includes(it.room),
+    );
+    if (!seated) return;
+    this.#wanted = seated.room;
+    if (request === QUICK_MATCH) this.identity.update({ queued: seated.room });
+    if (!stay && seated.room !== this.route.code)
+      this.go({ code: seated.room }, { replace: Boolean(this.route.code) });
   }
 
-  #enter() {
-    this.#arrive();
+  #startOver() {
+    this.rooms.clear();
+    this.show(null);
+    this.session.connect();
+  }
+
+  /** @param {boolean} linked */
+  #enter(linked) {
+    const { unseen = [], queued = "" } = this.identity.player ?? {};
+    for (const room of unseen)
+      if (this.session.me?.finished.includes(room) && room !== this.route.code)
+        this.ask({ type: "join", room });
+    if (linked) this.go(LOBBY, { replace: true });
+    else this.#arrive();
     // Someone else may have begun to wait while this player was away.
-    const queued = this.rooms.get(this.identity.player.queued ?? "");
-    if (queued?.state.status === "waiting") this.ask({ type: "quick_match" });
+    if (this.rooms.get(queued)?.state.status === "waiting")
+      this.seek(QUICK_MATCH, { stay: queued !== this.route.code });
   }
 
   async #arrive() {
-    const { code, watching } = this.route;
-    this.turnedAway = null;
-    this.identity.markHistory();
+    const route = this.route;
+    this.turnedAway = this.preview = null;
+    keepNote();
     this.complain("");
-    if (!code) return this.listings.follow();
+    if (!route.code) return this.listings.follow();
     this.listings.stop();
-    const { refusal } = await this.ask({ type: watching ? "watch" : "join", room: code });
-    if (refusal && refusal !== OFFLINE && code === this.route.code) this.turnedAway = refusal;
+    const known = this.room && (route.watching || this.room.seat !== null);
+    if (!known && route.code !== this.#wanted && !(await this.#mayEnter(route))) return;
+    const { refusal } = await this.ask({ type: route.watching ? "watch" : "join", room: route.code });
+    if (refusal && refusal !== OFFLINE && route === this.route) this.turnedAway = refusal;
     this.changed();
+  }
+
+  /** Looks at a room from outside. A free seat is not taken until the player has seen its terms. @param {Route} route */
+  async #mayEnter(route) {
+    const { refusal, replies } = await this.ask({ type: "get_preview", room: route.code });
+    if (route !== this.route || refusal === OFFLINE) return false;
+    /** @type {Preview} */
+    const preview = replies.find(({ type }) => type === "preview");
+    if (refusal) this.turnedAway = refusal;
+    else if (preview.kind !== "flip") this.turnedAway = { code: "terminal_only", message: "" };
+    else if (route.watching || preview.status !== "waiting") return true;
+    else if (preview.players.some(({ player }) => player === this.session.me?.player)) return true;
+    else this.preview = preview;
+    this.changed();
+    return false;
+  }
+
+  /** @param {Room} room */
+  #endedUnseen({ state }) {
+    return state.status === "finished" && Boolean(this.identity.player?.unseen.includes(state.room));
   }
 
   /** To leave a seat would be to resign, so a room is kept while a request in flight may yet give one. */
   #leaveIdleRooms() {
-    for (const [code, { seat, state }] of this.rooms) {
-      const held = code === this.route.code || (seat !== null && state.status !== "finished");
-      if (held || !this.session.online || this.session.requests.find({ room: code })) continue;
+    for (const [code, room] of this.rooms) {
+      const seated = room.seat !== null && (room.state.status !== "finished" || this.#endedUnseen(room));
+      if (
+        seated ||
+        code === this.route.code ||
+        !this.session.online ||
+        this.session.requests.has({ room: code })
+      )
+        continue;
       this.rooms.delete(code);
-      this.ask({ type: "leave", room: code });
+      // A player leaves on all their tabs at once, so only the tab that showed the end may say so.
+      if (room.seat === null || room.endShown) this.ask({ type: "leave", room: code });
     }
   }
 
@@ -175,44 +256,45 @@ export class App {
     else if (message.type === "chat" && room) this.#sawChat(message, room);
     else if (message.type === "recent_chat" && room) room.chat = message.lines;
     else if (message.type === "transcript" && room) room.games = readTranscript(message.lines);
-    else if (message.type === "left") this.rooms.delete(message.room);
+    else if (message.type === "left" && room) this.#left(room);
     else this.listings.hear(message);
   }
 
   /** @param {Welcome} welcome */
   #welcomed({ player, rooms }) {
+    if (!rooms.includes(this.#wanted)) this.#wanted = "";
     for (const [code, room] of this.rooms)
       if (room.player !== player || (code !== this.route.code && !rooms.includes(code)))
         this.rooms.delete(code);
   }
 
+  /** The room on show can be left from another tab. @param {Room} room */
+  #left(room) {
+    if (room === this.room) this.#arrive();
+    else this.rooms.delete(room.state.room);
+  }
+
   /** @param {State} state @param {Room | undefined} known */
   #sawState(state, known) {
-    const onShow = state.room === this.route.code;
-    if (state.kind !== "flip") {
-      if (onShow && !this.turnedAway) this.act("leave");
-      if (onShow) this.turnedAway = { code: "terminal_only", message: "" };
-      return;
-    }
+    if (state.kind !== "flip") return;
+    const { room: code, status, rematch } = state;
     const before = known?.state;
     const room = known ?? new Room(state, this.session.me?.player ?? "");
     known?.update(state);
-    this.rooms.set(state.room, room);
-    if (room.seat !== null) this.identity.sitIn(state.room);
-    if (state.status === "finished" && before?.status === "playing") {
-      this.listings.record = null;
-      if (this.route.code) this.ask({ type: "get_record" });
-      else this.listings.refresh();
+    this.rooms.set(code, room);
+    const onShow = code === this.route.code;
+    room.endShown ||= onShow && status === "finished";
+    if (room.seat !== null) {
+      this.identity.list("rooms", code, true);
+      if (status === "playing" || room.endShown) this.identity.list("unseen", code, status === "playing");
+      if (onShow) this.preview = null;
     }
 
-    const rematch = state.rematch?.room;
-    const begun = room.seat !== null && state.status === "playing" && before?.status !== "playing";
-    if (onShow && rematch && before && !before.rematch?.room) this.followRematch(room, rematch);
+    if (onShow && rematch?.room && before && !before.rematch?.room) this.followRematch(room, rematch.room);
     else if (onShow) this.#fetchMissedMoves(room);
-    else if (!begun) return;
-    else if (!this.room?.state.game && (this.room || !this.route.code))
-      this.go({ code: state.room }, { replace: Boolean(this.room) });
-    else if (before) this.tell("Your other match has begun. Find it in the lobby.");
+    if (this.route.code || this.route.link || !before || status === before.status) return;
+    if (status === "finished") this.listings.refresh();
+    else if (code === this.#wanted && !this.navigation.dialog) this.go({ code });
   }
 
   /** The old table stays on show until the new one is here, so that typing goes on unbroken. @param {Room} room @param {string} code */
@@ -226,14 +308,14 @@ export class App {
   /** @param {Room} room */
   async #fetchMissedMoves(room) {
     const request = { type: "get_transcript", room: room.state.room };
-    if (!room.missedMoves || this.session.requests.find(request)) return;
+    if (!room.missedMoves || this.session.requests.has(request)) return;
     room.missedMoves = Boolean((await this.ask(request)).refusal);
   }
 
   /** @param {ChatLine} line @param {Room} room */
   #sawChat(line, room) {
     room.chat = [...room.chat, line].slice(-CHAT_LINES_KEPT);
-    if (line.player !== room.player && !this.identity.muted)
-      this.tell(`${isolate(line.name)}: ${isolate(line.text)}`, true);
+    if (line.player !== room.player && !this.identity.stored.muted)
+      this.tell(`${isolate(line.name)}: ${isolate(line.text)}`, room.state.room);
   }
 }

@@ -8,7 +8,9 @@ import { look } from "./words.js";
 
 /** @param {App} app @param {Room} room */
 export function chat(app, room) {
-  const { muted } = app.identity;
+  const { muted } = app.identity.stored;
+  const request = { type: "chat", room: room.state.room };
+  const unsent = app.session.online ? [] : app.session.requests.matching(request);
   const said = [...room.earlierChat, ...room.chat];
   const company = [...room.state.seats, ...said];
   const lines = said
@@ -23,7 +25,7 @@ export function chat(app, room) {
       ),
     );
   const toggleMute = () => {
-    app.identity.toggle("muted");
+    app.identity.keep({ muted: !muted });
     app.tell("");
   };
   const type = (/** @type {string} */ text) => {
@@ -33,7 +35,8 @@ export function chat(app, room) {
   const onsubmit = submit(async ({ text }) => {
     if (!look(text)) return text.trim() && app.tell("There is nothing to see in that message.");
     type("");
-    const { refusal } = await app.send({ type: "chat", room: room.state.room, text });
+    const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    const { refusal } = await app.send({ ...request, text, key });
     if (refusal) type(`${text} ${room.draft}`.trim());
   });
   return h(
@@ -45,9 +48,12 @@ export function chat(app, room) {
       h(
         "div",
         lines,
+        unsent.map(({ text }) =>
+          h("p.line", { "data-mine": true }, h("span.person", "Waiting to be sent"), h("bdi", `${text}`)),
+        ),
         muted
           ? h("p.quiet", "The others are muted.")
-          : !lines.length && h("p.quiet", "Nobody has said anything yet."),
+          : !lines.length && !unsent.length && h("p.quiet", "Nobody has said anything yet."),
       ),
     ),
     h(

@@ -1,23 +1,11 @@
-/** What opens over a screen: the rules, a new table's options, a new name, and the question before resigning. */
+/** What opens over a screen: the rules, a new table's options, and the question before resigning. */
 
 /** @import { App } from "./app.js" */
 /** @import { Child } from "./dom.js" */
 import { h } from "./dom.js";
-import { BOT_LEVELS, button, cube, field, ornament, problem, submit } from "./parts.js";
+import { BOT_LEVELS, button, cube, dialogButtons, dialogTitle, field, ornament, submit } from "./parts.js";
 
 const CLOCKS = { "0+0": "None", "180+2": "3 min", "300+3": "5 min", "600+5": "10 min" };
-
-/** @param {string} text */
-const title = (text, props = {}) => h("h2", { id: "dialog-title", ...props }, text);
-
-/** @param {App} app @param {string} label */
-const buttons = (app, label) =>
-  h(
-    "div.row.end",
-    problem(app.problem),
-    button("Cancel", () => app.show(null)),
-    h("button.primary", label),
-  );
 
 /** @param {App} app */
 export function rules(app) {
@@ -25,8 +13,7 @@ export function rules(app) {
     h("li", ornament(...picture), h("p", h("b", name), ` ${text}`));
   return h(
     "div.rules",
-    // Left alone, the focus would go to the button at the end, past what there is to read.
-    title("How to play", { tabindex: -1, autofocus: true }),
+    dialogTitle("How to play", true),
     h("p", "You each roll five dice, and the lower total starts. On your turn, either flip or play."),
     h(
       "ul",
@@ -87,7 +74,7 @@ function newTable(app, heading, action, ...fields) {
   return h(
     "form",
     { onsubmit, key: heading },
-    title(heading),
+    dialogTitle(heading),
     fields,
     h(
       "div.row",
@@ -95,7 +82,7 @@ function newTable(app, heading, action, ...fields) {
       field("Dice each", { name: "dice", type: "number", min: 1, max: 9, value: 5 }),
     ),
     choice("Clock, with a few seconds added each move", "time", CLOCKS),
-    buttons(app, action),
+    dialogButtons(app, action),
   );
 }
 
@@ -117,44 +104,17 @@ export function botOptions(app) {
 }
 
 /** @param {App} app */
-export function nameField(app) {
-  const value = app.identity.player.name;
-  return field("Your name", {
-    name: "name",
-    value,
-    maxlength: 32,
-    pattern: ".*\\S.*",
-    autocomplete: "nickname",
-    "data-focus": true,
-  });
-}
-
-/** A handler for a form with a `nameField`. @param {App} app */
-export function submitName(app) {
-  return submit(({ name }) => {
-    app.identity.player.name = name;
-    app.show(null);
-    app.session.connect();
-  });
-}
-
-/** @param {App} app */
-export function rename(app) {
-  return h(
-    "form",
-    { onsubmit: submitName(app) },
-    title("Change your name"),
-    nameField(app),
-    buttons(app, "Save"),
-  );
-}
-
-/** @param {App} app */
 export function confirmResign(app) {
   const onsubmit = submit(() => {
     app.act("resign");
     app.show(null);
   });
   const advice = "Your opponent wins, and this cannot be undone.";
-  return h("form", { onsubmit }, title("Resign this match?"), h("p", advice), buttons(app, "Resign"));
+  return h(
+    "form",
+    { onsubmit },
+    dialogTitle("Resign this match?"),
+    h("p", advice),
+    dialogButtons(app, "Resign"),
+  );
 }

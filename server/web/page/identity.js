@@ -1,138 +1,101 @@
-/**
- * Who this tab is. The browser keeps a list of its players in localStorage, and each tab holds one that no
- * other tab does. A tab also notes its player in its history entry, which outlasts a reload even where
- * storage is blocked.
- */
+/** Who this tab is: the browser's current player, as every tab is, unless it plays as a guest. */
 
-/**
- * @typedef {{ token: string, name: string, rooms: string[], held?: boolean, queued?: string }} Player
- *   `held` says that a tab is this player now, and `queued` is the room that quick match last gave them.
- * @typedef {{ players: Player[], password?: string, muted?: boolean, silent?: boolean }} Stored
- */
+/** @import { Player } from "./storage.js" */
+/** @import { Welcome } from "./wire.js" */
+import { keepNote, load, note, save, whenAnotherTabSaves } from "./storage.js";
 
-import { HOME } from "./route.js";
-
-// The number is the format's version. The path tells apart the servers behind one proxy.
-const KEY = `flip:1:${HOME.pathname}`;
-const ROLL_CALL_MS = 1500;
-const ROOMS_KEPT = 20;
-
-/** @returns {Stored} */
-function load() {
-  try {
-    const stored = JSON.parse(localStorage.getItem(KEY) ?? "");
-    return { ...stored, players: stored.players.filter(isPlayer) };
-  } catch {
-    return { players: [] };
-  }
-}
-
-/** @param {Partial<Stored>} change */
-function store(change) {
-  try {
-    localStorage.setItem(KEY, JSON.stringify({ ...load(), ...change }));
-  } catch {
-    // Storage is blocked or full, so the player lasts as long as the tab.
-  }
-}
-
-/** Some browsers block this along with storage, and then tabs have no players to share. */
-function otherTabs() {
-  try {
-    return new BroadcastChannel(KEY);
-  } catch {
-    return null;
-  }
-}
-
-/** @param {any} player @returns {player is Player} */
-function isPlayer(player) {
-  return typeof player?.token === "string" && typeof player.name === "string" && Array.isArray(player.rooms);
-}
+const ROOMS_KEPT = 50;
 
 export class Identity {
-  /** @type {Player} */
-  player = { token: "", name: "", rooms: [] };
-  /** @type {string | undefined} */
-  password = history.state?.[KEY]?.password ?? load().password;
-  muted = Boolean(load().muted);
-  silent = Boolean(load().silent);
-  #tabs = otherTabs();
+  stored = load();
+  /** What a player whom the server has yet to meet is to be called. */
+  newName = "";
 
-  constructor() {
-    this.#tabs?.addEventListener("message", ({ data }) => {
-      if (this.player.held && data.asked === this.player.token) this.#tabs?.postMessage({ held: data.asked });
+  /** @param {() => void} changed Called when another tab has changed what is stored. */
+  constructor(changed) {
+    whenAnotherTabSaves(() => {
+      this.stored = load();
+      changed();
     });
-    addEventListener("pagehide", () => this.player.held && this.save({ held: false }));
   }
 
-  /**
-   * Becomes this tab's last player, or else one who sits in the room, or else any who is free.
-   * @param {string} room
-   */
-  async choose(room) {
-    const { players } = load();
-    const last = [history.state?.[KEY]?.player].filter(isPlayer);
-    const seated = players.filter((player) => player.rooms.includes(room));
-    const inUse = new Map(players.map(({ token, held }) => [token, held && this.#answers(token)]));
-    for (const player of [...last, ...seated, ...players]) {
-      if (!(await inUse.get(player.token))) return this.become(player);
-    }
+  get isGuest() {
+    return note.guest !== undefined;
   }
 
-  /** @param {string} room */
-  otherPlayerIn(room) {
-    return load().players.find(({ token, rooms }) => token !== this.player.token && rooms.includes(room));
+  /** @returns {Player | undefined} */
+  get player() {
+    const { players, current } = this.stored;
+    const key = note.guest ?? current ?? (players.length === 1 && players[0].key);
+    return players.find((player) => player.key === key);
   }
 
-  /** @param {Player} player */
-  become(player) {
-    if (this.player.held) this.save({ held: false });
-    this.player = player;
-    this.save({ held: true });
+  get others() {
+    return this.stored.players.filter((player) => player !== this.player);
   }
 
-  /** @param {string} room */
-  sitIn(room) {
-    const { rooms } = this.player;
-    if (!rooms.includes(room)) this.save({ rooms: [...rooms, room].slice(-ROOMS_KEPT) });
+  /** Makes every tab this player. @param {Player} player */
+  choose({ key }) {
+    delete note.guest;
+    this.keep({ current: key });
   }
 
-  /** Drops a token that the server no longer knows. */
-  forget() {
-    store({ players: load().players.filter(({ token }) => token !== this.player.token) });
-    this.save({ token: "", rooms: [] });
+  /** Makes this tab alone this player, or else a new one. @param {Player} [player] */
+  beGuest(player) {
+    note.guest = player?.key ?? "";
+    this.newName = "";
+    keepNote();
   }
 
-  /** @param {"muted" | "silent"} preference */
-  toggle(preference) {
-    store({ [preference]: (this[preference] = !this[preference]) });
+  /** No token is ever dropped. @param {Welcome} welcome @param {boolean} linked Whether a device code was given. */
+  welcomed({ player: id, token, name }, linked) {
+    const { players } = (this.stored = load());
+    const known = players.find((player) => player.id === id || player.tokens.includes(token));
+    const player = known ??
+      (linked ? undefined : this.player) ?? { key: token, tokens: [], name, rooms: [], unseen: [] };
+    Object.assign(player, { id, name, tokens: [...new Set([token, ...player.tokens])] });
+    if (linked) delete note.guest;
+    if (this.isGuest) note.guest = player.key;
+    this.keep({
+      players: [...new Set([...players, player])],
+      current: this.isGuest ? this.stored.current : player.key,
+    });
+  }
+
+  /** @param {"rooms" | "unseen"} list @param {string} room @param {boolean} belongs */
+  list(list, room, belongs) {
+    const codes = this.player?.[list] ?? [];
+    if (codes.includes(room) === belongs) return;
+    this.update({
+      [list]: belongs ? [...codes, room].slice(-ROOMS_KEPT) : codes.filter((code) => code !== room),
+    });
   }
 
   /** @param {Partial<Player>} change */
-  save(change) {
-    const player = Object.assign(this.player, change);
-    this.markHistory();
-    if (!player.token) return;
-    const { players } = load();
-    const index = players.findIndex(({ token }) => token === player.token);
-    players[index < 0 ? players.length : index] = player;
-    store({ players, password: this.password });
+  update(change) {
+    const key = this.player?.key;
+    this.keep({ players: load().players.map((it) => (it.key === key ? { ...it, ...change } : it)) });
   }
 
-  markHistory() {
-    history.replaceState({ ...history.state, [KEY]: { player: this.player, password: this.password } }, "");
+  /** @param {Parameters<typeof save>[0]} change */
+  keep(change) {
+    save(change);
+    this.stored = load();
   }
+}
 
-  /**
-   * Whether a tab still holds the token: one that crashed never said that it let go.
-   * @param {string} token @returns {Promise<boolean>}
-   */
-  #answers(token) {
-    return new Promise((resolve) => {
-      this.#tabs?.addEventListener("message", ({ data }) => data.held === token && resolve(true));
-      this.#tabs?.postMessage({ asked: token });
-      setTimeout(resolve, ROLL_CALL_MS, false);
-    });
-  }
+/** How this browser is shown in the list of a player's devices. */
+export function deviceLabel() {
+  const first = (/** @type {Record<string, RegExp>} */ names) =>
+    Object.keys(names).find((name) => names[name].test(navigator.userAgent));
+  const browser = first({ Edge: /Edg/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /Safari/ });
+  const system = first({
+    iPhone: /iPhone/,
+    iPad: /iPad/,
+    Android: /Android/,
+    Windows: /Win/,
+    Mac: /Mac/,
+    Linux: /Linux/,
+  });
+  return [browser ?? "Browser", system].filter(Boolean).join(" on ");
 }

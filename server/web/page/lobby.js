@@ -4,11 +4,20 @@
 /** @import { Child } from "./dom.js" */
 /** @import { List } from "./listings.js" */
 /** @import { Listed, PastMatch, Person } from "./wire.js" */
+import { QUICK_MATCH } from "./app.js";
 import { botOptions, friendOptions } from "./dialogs.js";
 import { h } from "./dom.js";
-import { button, cube, field, heading, icon, ornament, person, problem, submit } from "./parts.js";
+import { button, cube, field, heading, icon, ornament, person, problem, row, submit } from "./parts.js";
 import { readRoute } from "./route.js";
-import { terms } from "./words.js";
+import { date, ratingChange, terms } from "./words.js";
+
+/** @type {Record<string, string>} */
+const ENDINGS = {
+  points: " on points",
+  resignation: " by resignation",
+  time: " on time",
+  absence: " by absence",
+};
 
 /** @param {App} app */
 export function lobby(app) {
@@ -24,7 +33,7 @@ export function lobby(app) {
       ),
       h(
         "div.starts",
-        start("bolt", "Quick match", "Play whoever comes next", () => app.seek({ type: "quick_match" })),
+        start("bolt", "Quick match", "Rated, to 50, with no clock", () => app.seek(QUICK_MATCH)),
         start("link", "Invite a friend", "Set up a table, send a link", () => app.show(friendOptions)),
         start("bot", "Play a bot", "From easy to perfect", () => app.show(botOptions)),
       ),
@@ -42,11 +51,6 @@ function start(picture, label, hint, onclick) {
 /** @param {string} title @param {Child[]} content */
 function card(title, ...content) {
   return h("section.card", { key: title }, h("h2", title), content);
-}
-
-/** @param {string} key @param {Child[]} who @param {string} detail @param {Child} end */
-function row(key, who, detail, end) {
-  return h("li.row", { key }, h("div.who", h("div", who), h("small", detail)), end);
 }
 
 /** @param {App} app @param {List} list */
@@ -71,10 +75,10 @@ function versus(players, company) {
 /** @param {App} app */
 function ownSeats(app) {
   const rows = [...app.rooms.values()]
-    .filter(({ state }) => state.status !== "finished")
-    .map(({ awaitsMe, state: { room: code, seats, options } }) => {
+    .filter(({ seat, state }) => seat !== null && state.status !== "finished")
+    .map(({ awaitsMe, state: { room: code, seats, options, rated } }) => {
       const back = button(awaitsMe ? "Your turn" : "Return", () => app.go({ code }), ".primary.small");
-      return row(code, versus(seats, seats), terms(options), back);
+      return row(code, versus(seats, seats), terms({ ...options, rated }), back);
     });
   return rows.length > 0 && card("Your seats", h("ul", rows));
 }
@@ -88,7 +92,7 @@ function tables(app) {
     total === 0 ? "No open tables just now. Start one, and it shows here for others." : "Only your own.";
   const onsubmit = submit(({ code }) => {
     const route = readRoute(code);
-    if (route.code) app.go(route);
+    if (route.code || route.link) app.go(route);
     else app.complain("That is not a code. A table’s code has eight letters and digits.");
   });
   return card(
@@ -128,9 +132,10 @@ function listedTable(app, { room, kind, options, players, joinable }, company) {
     );
   }
   const enter = joinable
-    ? button("Join", () => app.go({ code: room }), ".primary.small")
+    ? button("Join", () => app.sit(room), ".primary.small")
     : button("Watch", () => app.go({ code: room, watching: true }), ".small");
-  return row(room, versus(players, company), terms(options), enter);
+  const rated = options.rated && !players.some(({ bot }) => bot);
+  return row(room, versus(players, company), terms({ ...options, rated }), enter);
 }
 
 /** @param {App} app */
@@ -166,14 +171,17 @@ function pastMatches(app) {
 }
 
 /** @param {App} app @param {PastMatch} past */
-function pastMatch(app, { room, players, scores, winner }) {
+function pastMatch(app, { room, players, scores, winner, reason, ended, rating_changes, not_counted }) {
   const mine = players[0].player === app.session.me?.player ? 0 : 1;
   const result = winner === mine ? "Won" : winner === 1 - mine ? "Lost" : "Abandoned";
+  const rating = not_counted ? "not counted" : rating_changes && ratingChange(rating_changes[mine]);
   const who = [h("small", "vs "), person(players[1 - mine], players)];
   return row(
     room,
     who,
-    `${result} · ${scores[mine]} to ${scores[1 - mine]}`,
+    [result + (ENDINGS[reason] ?? ""), `${scores[mine]} to ${scores[1 - mine]}`, rating, date(ended)]
+      .filter(Boolean)
+      .join(" · "),
     button("View", () => app.go({ code: room }), ".small"),
   );
 }

@@ -7,7 +7,7 @@ import { withMotion } from "./motion.js";
 import { page } from "./screens.js";
 import { allowSounds, sound } from "./sounds.js";
 import { guardTaps, watchLastTap } from "./taps.js";
-import { narration, title } from "./words.js";
+import { narration, summons, title } from "./words.js";
 
 const TICK_MS = 250;
 const SPOKEN_LINES_KEPT = 6;
@@ -17,8 +17,8 @@ const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 const [root, spoken] = all("#page, #spoken");
 const dialog = /** @type {HTMLDialogElement} */ (all("dialog")[0]);
 const app = new App(redraw);
-/** @type {{ room?: Room, dice?: unknown, phase?: string, awaited?: boolean }} */
-let drawn = {};
+/** @type {{ room?: Room, dice?: unknown, phase?: string, awaiting: number }} */
+let drawn = { awaiting: 0 };
 /** @type {string[]} */
 let narrated = [];
 let due = false;
@@ -31,7 +31,7 @@ function redraw() {
 
 function render() {
   due = false;
-  const { room, awaited } = app;
+  const { room } = app;
   const [focused, heading, usual] = [document.activeElement, all("h1")[0], all("[data-usual]")[0]];
   const draw = () => patch(root, page(app));
   if (room?.dice === drawn.dice) draw();
@@ -47,9 +47,10 @@ function render() {
   watchLastTap();
 
   document.title = [status(room), "Flip"].filter(Boolean).join(" · ");
-  announce(room ? narration(room) : []);
-  const now = { room, dice: room?.dice, phase: room?.state.game?.phase, awaited };
-  if (!app.identity.silent) soundChange(now);
+  announce([...(room ? narration(room) : []), ...app.calling.map((it) => `${summons(it)}.`)]);
+  const awaiting = [...app.rooms.values()].filter(({ awaitsMe }) => awaitsMe).length;
+  const now = { room, dice: room?.dice, phase: room?.state.game?.phase, awaiting };
+  if (!app.identity.stored.silent) soundChange(now);
   drawn = now;
 }
 
@@ -60,18 +61,20 @@ function status(room) {
 }
 
 /** @param {typeof drawn} now */
-function soundChange({ room, dice, phase, awaited }) {
+function soundChange({ room, dice, phase, awaiting }) {
   const sameRoom = room && room === drawn.room;
   if (sameRoom && phase !== drawn.phase && phase?.endsWith("_over"))
     sound(room.state.game?.winner === room.seat ? "win" : "end");
-  else if (awaited && !drawn.awaited) sound("turn");
+  else if (awaiting > drawn.awaiting) sound("turn");
   else if (sameRoom && dice !== drawn.dice) sound("move");
 }
 
 function drawDialog() {
-  const view = app.session.barrier?.code === "replaced" ? undefined : app.navigation.dialog?.();
+  const view = app.navigation.dialog?.();
   if (!view && dialog.open) dialog.close();
+  const shown = dialog.firstChild;
   patch(dialog, view ? [view] : []);
+  if (dialog.open && shown !== dialog.firstChild) all("[autofocus]", dialog)[0]?.focus();
   if (view && !dialog.open) dialog.showModal();
 }
 
@@ -104,12 +107,15 @@ function steer(event) {
 
 guardTaps();
 addEventListener("keydown", steer);
-for (const type of ["click", "keydown"]) addEventListener(type, () => app.identity.silent || allowSounds());
+for (const type of ["click", "keydown"])
+  addEventListener(type, () => app.identity.stored.silent || allowSounds());
 dialog.addEventListener("cancel", () => app.show(null));
 dialog.addEventListener("close", () => dialog.open || app.show(null));
 dialog.addEventListener("mousedown", (press) => {
   dialog.onclick = (release) => void (onBackdrop(press) && onBackdrop(release) && app.show(null));
 });
+// A page that the Back button thaws has missed what other tabs have stored since.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 setInterval(() => app.room?.ticking && redraw(), TICK_MS);
 render();
-app.start();
+app.session.connect();

@@ -27,7 +27,7 @@ export function match(app, room) {
 function facts(app, room) {
   const { game, options, rated, spectators, tally, status, room: code } = room.state;
   const near = room.seat ?? 0;
-  const rating = rated && status === "finished" && room.seat !== null && app.listings.record?.rating;
+  const rating = room.seat !== null && room.state.rating_changes?.[room.seat].after;
   const won = (/** @type {number} */ seat) =>
     `${seat === room.seat ? "you" : nameAt(room, seat)} ${tally[seat]}`;
   return h(
@@ -38,7 +38,7 @@ function facts(app, room) {
       soundSwitch(app),
       room.seat !== null && status === "playing" && button("Resign", () => app.show(confirmResign), ".small"),
     ),
-    h("p.quiet", terms(options), h("br"), `${rated ? "Rated" : "Unrated"} · Table ${code}`),
+    h("p.quiet", terms({ ...options, rated }), h("br"), `Table ${code}`),
     spectators > 0 && h("p.quiet", icon("eye"), " ", count(spectators, "spectator")),
     rating && h("p", `Your rating is now ${rating}.`),
     tally.some(Boolean) && h("p", `Matches won: ${won(near)}, ${won(1 - near)}`),
@@ -47,9 +47,9 @@ function facts(app, room) {
 
 /** @param {App} app */
 function soundSwitch(app) {
-  const { silent } = app.identity;
+  const { silent } = app.identity.stored;
   const onclick = () => {
-    app.identity.toggle("silent");
+    app.identity.keep({ silent: !silent });
     app.changed();
   };
   const props = { "aria-label": "Sounds", title: "Sounds", "aria-pressed": String(!silent), onclick };

@@ -1,5 +1,6 @@
 /** The small views that several screens share. */
 
+/** @import { App } from "./app.js" */
 /** @import { Child, Props } from "./dom.js" */
 /** @import { Person } from "./wire.js" */
 import { underside } from "./dice.js";
@@ -86,4 +87,25 @@ export function heading(text) {
 /** Why a form was refused, if it was. @param {string} text */
 export function problem(text) {
   return text && h("p.problem", { role: "alert" }, text);
+}
+
+/** A screen that says one thing. @param {string} key @param {Child[]} content */
+export function panel(key, ...content) {
+  return h("main.card.narrow", { key }, h("div.banner", ornament(cube(5), cube(2, true), cube(6))), content);
+}
+
+/** A line of a list. @param {string} key @param {Child[]} who @param {string} detail @param {Child[]} end */
+export function row(key, who, detail, ...end) {
+  return h("li.row", { key }, h("div.who", h("div", who), h("small", detail)), end);
+}
+
+/** @param {string} text @param {boolean} toRead Left alone, the focus would go past what there is to read. */
+export function dialogTitle(text, toRead = false) {
+  return h("h2", { id: "dialog-title", tabindex: toRead && -1, autofocus: toRead }, text);
+}
+
+/** @param {App} app @param {string} label */
+export function dialogButtons(app, label) {
+  const cancel = button("Cancel", () => app.show(null));
+  return h("div.row.end", problem(app.problem), cancel, h("button.primary", label));
 }

@@ -7,7 +7,17 @@ import { h } from "./dom.js";
 import { button, heading } from "./parts.js";
 import { LOBBY } from "./route.js";
 import { byFinger } from "./taps.js";
-import { changeGiven, lastMove, minutes, nameAt, rematchOffer, situation, subject, sum } from "./words.js";
+import {
+  absence,
+  changeGiven,
+  lastMove,
+  minutes,
+  nameAt,
+  rematchOffer,
+  situation,
+  subject,
+  sum,
+} from "./words.js";
 
 /** @param {App} app @param {Room} room @param {Game} game */
 export function prompt(app, room, game) {
@@ -20,11 +30,15 @@ export function prompt(app, room, game) {
   return h(
     "div.prompt",
     { "data-mine": room.myTurn || won },
-    h("p.last", lastMove(room, game) || (!cutShort && `Game ${game.number} is rolled.`)),
+    h(
+      "p.last",
+      { "data-marked": room.dice.some(({ last }) => last) },
+      lastMove(room, game) || (!cutShort && `Game ${game.number} is rolled.`),
+    ),
     h(
       "div.words",
       heading(headline),
-      h("p", preview || claimCountdown(room) || detail),
+      h("p", preview || claimCountdown(room) || absence(room) || detail),
       offer && h("strong", offer),
     ),
     h("div.actions", actions(app, room, game)),
@@ -33,7 +47,7 @@ export function prompt(app, room, game) {
 
 /** @param {App} app @param {Room} room @param {Game} game */
 function actions(app, room, game) {
-  if (game.phase === "match_over") return [rematchButton(app, room), button("Lobby", () => app.go(LOBBY))];
+  if (game.phase === "match_over") return afterMatch(app, room);
   if (room.seat === null) return [];
   const { claim } = room.state;
   if (claim && claim.against !== room.seat && claim.left <= room.age)
@@ -55,13 +69,18 @@ function actions(app, room, game) {
 }
 
 /** @param {App} app @param {Room} room */
-function rematchButton(app, room) {
+function afterMatch(app, room) {
   const { rematch } = room.state;
   const next = rematch?.room;
-  if (next) return button("Go to the rematch", () => app.followRematch(room, next), ".primary");
-  if (room.seat === null) return null;
-  if (rematch?.offered_by === room.seat) return h("p.pending", "Rematch offered…");
-  return button(rematch ? "Accept the rematch" : "Rematch", () => app.act("rematch"), ".primary");
+  const lobby = button("Lobby", () => app.go(LOBBY));
+  if (next) return [button("Go to the rematch", () => app.followRematch(room, next), ".primary"), lobby];
+  if (room.seat === null) return [lobby];
+  if (!rematch) return [button("Rematch", () => app.act("rematch"), ".primary"), lobby];
+  if (rematch.offered_by === room.seat) return [h("p.pending", "Rematch offered…"), lobby];
+  return [
+    button("Accept the rematch", () => app.act("rematch"), ".primary"),
+    button("Decline", () => app.act("decline_rematch")),
+  ];
 }
 
 /** @param {Room} room */

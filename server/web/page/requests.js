@@ -7,8 +7,8 @@ export const OFFLINE = {
   code: "offline",
   message: "You are offline. Try again once the connection is back.",
 };
-// A move keeps its `seq`, so the server refuses it as stale if it has landed already.
-const SAFE_TO_REPEAT = ["move"];
+// Each lands once however often it is sent: a move by its `seq`, a chat line by its `key`, and a match ends but once.
+const SAFE_TO_REPEAT = ["move", "chat", "resign"];
 
 export class Requests {
   /** Oldest first, which is the order of service. @type {Map<number, { request: Request, replies: any[], end(outcome: Outcome): void }>} */
@@ -29,9 +29,14 @@ export class Requests {
   }
 
   /** @param {Partial<Request>} fields */
-  find(fields) {
+  matching(fields) {
     const requests = [...this.#inFlight.values()].map(({ request }) => request);
-    return requests.find((it) => Object.entries(fields).every(([name, value]) => it[name] === value));
+    return requests.filter((it) => Object.entries(fields).every(([name, value]) => it[name] === value));
+  }
+
+  /** @param {Partial<Request>} fields */
+  has(fields) {
+    return this.matching(fields).length > 0;
   }
 
   /** @param {any} message */
@@ -41,14 +46,21 @@ export class Requests {
     else this.#inFlight.values().next().value?.replies.push(message);
   }
 
-  /** Ends those that cannot wait for another connection. */
-  interrupt() {
+  /** Ends those that cannot wait for another connection. @param {boolean} forGood Whether none can. */
+  interrupt(forGood) {
     for (const [id, { request }] of this.#inFlight)
-      if (!SAFE_TO_REPEAT.includes(request.type)) this.#end(id, OFFLINE);
+      if (forGood || !SAFE_TO_REPEAT.includes(request.type)) this.#end(id, OFFLINE);
   }
 
-  repeat() {
-    for (const [id, { request }] of this.#inFlight) this.#send({ ...request, id });
+  /** Sends again what was interrupted, after whatever `first` asks. @param {() => void} first */
+  repeat(first) {
+    const waiting = [...this.#inFlight];
+    first();
+    for (const [id, asked] of waiting) {
+      this.#inFlight.delete(id);
+      this.#inFlight.set(id, asked);
+      this.#send({ ...asked.request, id });
+    }
   }
 
   /** @param {number} id @param {Refusal} [refusal] */

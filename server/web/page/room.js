@@ -25,6 +25,8 @@ export class Room {
   earlierChat = [];
   /** The chat line that is being typed. */
   draft = "";
+  /** Whether this tab has shown the match finished. */
+  endShown = false;
   #heardAt = Date.now();
 
   /** @param {State} state @param {string} player */

@@ -1,7 +1,11 @@
-/** Where a tab is, as its address says: `#CODE` for a seat, `#CODE/watch` for a spectator, or the lobby. */
+/**
+ * Where a tab is, as its address says: `#CODE` for a seat, `#CODE/watch` for a spectator, `#link=CODE` to become a
+ * player of another device, or the lobby.
+ */
 
-/** @typedef {{ code: string, watching?: boolean }} Route The lobby has no code. */
+/** @typedef {{ code: string, watching?: boolean, link?: string }} Route `code` is a room's, or empty. */
 
+const DEVICE_CODE = /^\d{15}$/;
 const MOST_CODE_CHARACTERS = 64;
 
 /** The server's address, with any path that a proxy has put before it. */
@@ -10,15 +14,15 @@ export const LOBBY = { code: "" };
 
 /** @param {string} typed A code, spelt in any way, or a link that ends in one. @returns {Route} */
 export function readRoute(typed) {
-  const [code, mode = ""] = inAscii(typed).replace(/^.*#/, "").toUpperCase().split("/");
-  return {
-    code: code.replace(/[^A-Z0-9]/g, "").slice(0, MOST_CODE_CHARACTERS),
-    watching: mode.trim().startsWith("WATCH"),
-  };
+  const [first, mode = ""] = inAscii(typed).replace(/^.*#/, "").toUpperCase().split("/");
+  const code = first.replace(/^LINK=|[^A-Z0-9]/g, "").slice(0, MOST_CODE_CHARACTERS);
+  if (first.startsWith("LINK=") || DEVICE_CODE.test(code)) return { code: "", link: code };
+  return { code, watching: mode.trim().startsWith("WATCH") };
 }
 
 /** @param {Route} route */
-export function writeRoute({ code, watching }) {
+export function writeRoute({ code, watching, link }) {
+  if (link) return `#link=${link}`;
   return code ? `#${code}${watching ? "/watch" : ""}` : location.pathname + location.search;
 }
 

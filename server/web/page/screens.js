@@ -1,15 +1,19 @@
-/** Chooses the screen, frames it, and draws the ones that stand between a player and a table. */
+/** Chooses the screen, frames it, and draws the ones that say why there is no table. */
 
 /** @import { App } from "./app.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { Refusal } from "./wire.js" */
-import { nameField, rename, rules, submitName } from "./dialogs.js";
+import { account } from "./account.js";
+import { rules } from "./dialogs.js";
 import { all, h } from "./dom.js";
-import { joinCommand } from "./invitation.js";
+import { askToLink, blocked } from "./entry.js";
+import { offeredSeat } from "./invitation.js";
 import { lobby } from "./lobby.js";
 import { match } from "./match.js";
-import { button, cube, field, heading, ornament, submit } from "./parts.js";
+import { button, cube, heading, ornament, panel } from "./parts.js";
 import { LOBBY } from "./route.js";
+import { command } from "./sharing.js";
+import { isolate, summons } from "./words.js";
 
 /** @param {App} app */
 export function page(app) {
@@ -23,9 +27,10 @@ function header(app) {
   const trouble = me ? "You are offline. Reconnecting…" : "The server does not answer. Trying again…";
   return h(
     "header",
-    h("span.brand", ornament(cube(3)), "Flip"),
+    h("span.brand", ornament(cube(3)), h("span", "Flip")),
     h(
       "nav",
+      callSign(app),
       route.code && !barrier && button("Lobby", () => app.go(LOBBY), ".plain"),
       button("Rules", () => app.show(rules), ".plain"),
       me &&
@@ -33,8 +38,9 @@ function header(app) {
         !route.code &&
         h(
           "button.small.me",
-          { title: "Change your name", onclick: () => app.show(rename) },
+          { title: "Your name and devices", onclick: () => app.show(account) },
           h("bdi", me.name),
+          app.identity.isGuest && " (guest)",
         ),
     ),
     h(
@@ -46,95 +52,42 @@ function header(app) {
   );
 }
 
-/** A tap puts it away, and one on a chat line goes to the chat. @param {App} app @param {{ text: string, isChat: boolean }} notice */
-function noticeButton(app, { text, isChat }) {
+/** Stays for as long as another room wants the player, and leads there. @param {App} app */
+function callSign(app) {
+  const [room, ...more] = app.calling;
+  if (!room) return null;
+  const onclick = () => app.go({ code: room.state.room });
+  return h("button.small.call", { onclick }, summons(room), more.length > 0 && `, and ${more.length} more`);
+}
+
+/** A tap puts it away, and one on a chat line goes to the chat. @param {App} app @param {{ text: string, saidIn: string }} notice */
+function noticeButton(app, { text, saidIn }) {
+  const here = Boolean(saidIn) && saidIn === app.route.code;
   const onclick = () => {
-    if (isChat) all(".chat")[0]?.scrollIntoView({ block: "nearest" });
+    if (here) all(".chat")[0]?.scrollIntoView({ block: "nearest" });
+    else if (saidIn) app.go({ code: saidIn });
     app.tell("");
   };
   // The chat itself is out of sight on a phone, but a screen reader hears it there.
-  return h(isChat ? "button.said" : "button", { "aria-hidden": isChat, tabindex: -1, onclick }, text);
+  return h(
+    saidIn ? "button.said" : "button",
+    { "aria-hidden": here, "data-here": here, tabindex: -1, onclick },
+    text,
+  );
 }
 
 /** @param {App} app */
 function screen(app) {
-  const { turnedAway, room, route } = app;
-  const { barrier } = app.session;
+  const { turnedAway, preview, room, route } = app;
+  const { barrier, me } = app.session;
+  if (route.link && barrier?.code !== "bad_password") return askToLink(app, route.link);
   if (barrier) return blocked(app, barrier);
-  if (!app.session.me || (route.code && !room && !turnedAway))
+  if (!me || (route.code && !room && !turnedAway && !preview))
     return panel("loading", heading("Connecting…"));
   if (!route.code) return lobby(app);
+  if (preview) return offeredSeat(app, preview);
   if (turnedAway || !room) return noTable(app, turnedAway);
   return room.state.game || room.state.status === "waiting" ? match(app, room) : noTable(app, null);
-}
-
-/** @param {string} key @param {Child[]} content */
-function panel(key, ...content) {
-  return h("main.card.narrow", { key }, h("div.banner", ornament(cube(5), cube(2, true), cube(6))), content);
-}
-
-/** @param {App} app @param {Refusal} barrier */
-function blocked(app, { code, message }) {
-  if (code === "bad_password") return askPassword(app);
-  if (code === "replaced") {
-    return panel(
-      code,
-      heading("You are playing elsewhere"),
-      h("p", "Another tab or window has taken over, with your seats."),
-      button("Play here instead", () => app.playAs(app.identity.player), ".primary"),
-      button("Be someone else here", () => app.playAs({ token: "", name: "", rooms: [] })),
-    );
-  }
-  if (code === "unsupported_protocol") {
-    return panel(
-      code,
-      heading("This page is out of date"),
-      button("Reload", () => location.reload(), ".primary"),
-    );
-  }
-  return askName(app, Boolean(message));
-}
-
-/** @param {App} app */
-function askPassword(app) {
-  const { identity } = app;
-  const onsubmit = submit(({ password }) => {
-    identity.password = password;
-    app.session.connect();
-  });
-  return panel(
-    "password",
-    h("h1", "This server has a password"),
-    identity.password
-      ? h("p.problem", { role: "alert" }, "That password was not right.")
-      : h("p", "Ask whoever invited you."),
-    h(
-      "form",
-      { onsubmit },
-      field("Password", { name: "password", type: "password", maxlength: 256, "data-focus": true }),
-      h("button.primary", "Enter"),
-    ),
-  );
-}
-
-/** @param {App} app @param {boolean} refused */
-function askName(app, refused) {
-  const { code: invited, watching } = app.route;
-  return panel(
-    refused ? "another name" : "name",
-    h("h1", invited ? "You’re invited to Flip" : "Welcome to Flip"),
-    h(
-      "p",
-      "A dice game for two that takes a minute to learn. Flip your dice, play theirs, and be the last one holding any.",
-    ),
-    refused && h("p.problem", { role: "alert" }, "That name will not do. Try one with letters in it."),
-    h(
-      "form",
-      { onsubmit: submitName(app) },
-      nameField(app),
-      h("button.primary", watching ? "Watch" : invited ? "Take your seat" : "Play"),
-    ),
-  );
 }
 
 /** @param {App} app @param {Refusal | null} refusal */
@@ -157,14 +110,16 @@ function noTable(app, refusal) {
       return explain(
         "This table is for the terminal",
         "Roulette and Craps are not played in the browser. Join with:",
-        joinCommand(app),
+        command(app, `--join ${code}`),
       );
     case "room_full": {
-      const seated = app.identity.otherPlayerIn(code);
+      const seated = app.identity.others.find(({ rooms }) => rooms.includes(code));
       return explain(
         "This table is full",
-        seated ? "One of its seats is yours, in another tab." : "Every seat is taken, but you can watch.",
-        seated && button("Play here instead", () => app.playAs(seated), ".primary"),
+        seated
+          ? `${isolate(seated.name)}, another player of this browser, sits there.`
+          : "Every seat is taken, but you can watch.",
+        seated && button("Be them in this tab", () => app.playAsGuest(seated), ".primary"),
         button("Watch", () => app.go({ code, watching: true }, { replace: true }), seated ? "" : ".primary"),
       );
     }

@@ -2,10 +2,11 @@
 
 /** @import { Identity } from "./identity.js" */
 /** @import { Refusal, Request, Welcome } from "./wire.js" */
+import { deviceLabel } from "./identity.js";
 import { OFFLINE, Requests } from "./requests.js";
 import { Socket } from "./socket.js";
 
-const FATAL = ["bad_message", "bad_password", "replaced", "unsupported_protocol"];
+const FATAL = ["bad_message", "bad_password", "replaced", "signed_out", "unsupported_protocol"];
 
 export class Session {
   /** What stands between this tab and the server. @type {Refusal | null} */
@@ -15,33 +16,63 @@ export class Session {
   online = false;
   /** Whether the server was tried and is out of reach. */
   lost = false;
+  /** The last device code that the server refused. */
+  badLink = "";
   requests = new Requests((request) => this.#socket.send(request));
   #socket = new Socket({
     opened: () => this.#greet(),
     heard: (message) => this.#hear(message),
     lost: () => {
-      this.#hangUp();
+      this.online = false;
+      this.requests.interrupt(false);
       this.lost = true;
       this.#listener.changed();
     },
   });
+  /** The device code that the player has agreed to use. */
+  #link = "";
   #identity;
   #listener;
 
   /**
    * @param {Identity} identity
-   * @param {{ heard(message: any): void, entered(): void, tell(text: string): void, changed(): void }} listener
+   * @param {{ heard(message: any): void, entered(linked: boolean): void, tell(text: string): void, changed(): void }} listener
    */
   constructor(identity, listener) {
     this.#identity = identity;
     this.#listener = listener;
+    document.addEventListener("visibilitychange", () => this.#sayWhetherAway());
   }
 
-  connect() {
-    this.#hangUp();
-    this.barrier = this.#identity.player.name ? null : { code: "no_name", message: "" };
+  connect(link = "") {
+    const { player, others, newName, isGuest } = this.#identity;
+    const unknown = others.length && !isGuest ? "no_choice" : "no_name";
+    this.#hangUp(player || newName || link ? null : { code: unknown, message: "" });
+    this.#link = link;
+    this.me = null;
     if (!this.barrier) this.#socket.open();
-    this.#listener.changed();
+  }
+
+  /** @param {string} code */
+  link(code) {
+    if (!this.#link || this.barrier) this.connect(code);
+  }
+
+  /** @param {string} password */
+  usePassword(password) {
+    this.#identity.keep({ password });
+    this.connect(this.#link);
+  }
+
+  /** Becomes whoever another tab has made this browser, if that is someone else. */
+  followOtherTabs() {
+    const { me } = this;
+    // Two tabs can save at once, and the later one then saves without the other's new token.
+    if (me && !this.#identity.stored.players.some(({ tokens }) => tokens.includes(me.token)))
+      this.#identity.welcomed(me, false);
+    const { player } = this.#identity;
+    const unsettled = ["no_name", "no_choice"].includes(this.barrier?.code ?? "");
+    if (player && (unsettled || (me && player.tokens[0] !== me.token))) this.connect();
   }
 
   /** @param {Request} request */
@@ -49,58 +80,77 @@ export class Session {
     return this.online ? this.requests.ask(request) : { refusal: OFFLINE, replies: [] };
   }
 
-  #hangUp() {
-    this.online = false;
-    this.requests.interrupt();
+  /** @param {Refusal | null} barrier */
+  #hangUp(barrier) {
+    this.#socket.close();
+    this.requests.interrupt(true);
+    this.online = this.lost = false;
+    this.barrier = barrier;
+    this.#listener.changed();
   }
 
+  /** Tries each token of the player, and if the server knows none, starts afresh under the same name. */
   async #greet() {
-    const { player, password } = this.#identity;
+    const { player, newName, stored } = this.#identity;
+    const link = this.#link;
+    const name = player?.name || newName || "Player";
     const hello = {
       type: "hello",
       protocol: 1,
-      name: player.name,
-      token: player.token || undefined,
-      password,
+      shared: true,
+      name,
+      password: stored.password,
+      device: deviceLabel(),
     };
-    const { refusal } = await this.requests.ask(hello);
-    if (refusal === OFFLINE) return;
-    if (refusal) return this.#shutOut(refusal);
+    const proofs = link ? [{ link }] : [...(player?.tokens ?? []).map((token) => ({ token })), {}];
+    let refusal;
+    for (const proof of proofs) {
+      ({ refusal } = await this.requests.ask({ ...hello, ...proof }));
+      if (refusal?.code !== "bad_token") break;
+    }
+    if (refusal?.code === "bad_token") {
+      this.badLink = link;
+      return this.connect();
+    }
+    if (refusal) return refusal === OFFLINE || this.#shutOut(refusal);
+    if (player && !link && !player.tokens.includes(this.me?.token ?? ""))
+      this.#listener.tell(
+        "This server no longer knows you, so you start afresh. If it ever does again, all is back.",
+      );
     this.online = true;
-    this.requests.repeat();
-    this.#listener.entered();
+    if (document.hidden) this.#sayWhetherAway();
+    this.requests.repeat(() => this.#listener.entered(Boolean(link)));
+  }
+
+  #sayWhetherAway() {
+    this.ask({ type: "set_away", away: document.hidden });
   }
 
   /** @param {any} message */
   #hear(message) {
     this.requests.hear(message);
     if (message.type === "error" && !message.id) this.#shutOut(message);
-    this.#listener.heard(message);
-    if (message.type === "welcome") {
-      this.me = message;
-      this.lost = false;
-      this.#identity.save({ token: message.token, name: message.name, held: true });
+    else if (message.type === "welcome") this.#welcomed(message);
+    else if (message.type === "renamed" && this.me) {
+      this.me.name = message.name;
+      this.#identity.update({ name: message.name });
     }
+    this.#listener.heard(message);
     this.#listener.changed();
+  }
+
+  /** @param {Welcome} welcome */
+  #welcomed(welcome) {
+    this.#identity.welcomed(welcome, Boolean(this.#link));
+    this.me = welcome;
+    this.lost = false;
+    this.#link = "";
   }
 
   /** Acts on a refused `hello`, or an error that ends the connection. @param {Refusal} refusal */
   #shutOut(refusal) {
-    const { code, message } = refusal;
-    if (code === "bad_token") {
-      this.#identity.forget();
-      this.#listener.tell("This server no longer knows you, so you start afresh.");
-      this.#greet();
-    } else if (FATAL.includes(code)) {
-      this.#socket.close();
-      this.#hangUp();
-      this.barrier = refusal;
-      this.lost = false;
-      if (code === "replaced") this.#identity.player.held = false;
-    } else {
-      if (code === "throttled") this.#listener.tell(message);
-      this.#socket.retry();
-    }
-    this.#listener.changed();
+    if (FATAL.includes(refusal.code)) return this.#hangUp(refusal);
+    if (refusal.code === "throttled") this.#listener.tell(refusal.message);
+    this.#socket.retry();
   }
 }

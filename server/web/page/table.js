@@ -10,7 +10,7 @@ import { h } from "./dom.js";
 import { cube, icon, person } from "./parts.js";
 import { prompt } from "./prompt.js";
 import { byFinger } from "./taps.js";
-import { changeGiven, count, minutes, nameAt, sum } from "./words.js";
+import { changeGiven, count, minutes, nameAt, ratingChange, sum } from "./words.js";
 
 const SHORT_OF_TIME_SECONDS = 20;
 const MOST_LARGE_DICE = 12;
@@ -45,7 +45,9 @@ function confetti() {
 
 /** @param {App} app @param {Room} room @param {Game} game @param {number} seat @param {string} where */
 function side(app, room, game, seat, where) {
-  const { seats, clock, status, options } = room.state;
+  const { seats, clock, status, options, awaiting } = room.state;
+  const rerated = room.state.rating_changes?.[seat];
+  const gone = status === "finished" ? " left" : awaiting === seat ? " away" : " offline";
   const mine = seat === room.seat;
   const left = clock ? clock.left[seat] - (clock.running === seat ? room.age : 0) : 0;
   return h(
@@ -55,11 +57,17 @@ function side(app, room, game, seat, where) {
       "div.plate",
       h(
         "div.who",
-        person(seats[seat], seats),
+        person({ ...seats[seat], rating: rerated?.after ?? seats[seat].rating }, seats),
         h(
           "small",
-          h("span.pips-held", mine && "You · ", count(sum(game.hands[seat].map(({ face }) => face)), "pip")),
-          !seats[seat].online && h("span.badge.away", status === "finished" ? " left" : " offline"),
+          !rerated &&
+            h(
+              "span.pips-held",
+              mine && "You · ",
+              count(sum(game.hands[seat].map(({ face }) => face)), "pip"),
+            ),
+          rerated && h("span.badge.rerated", " ", ratingChange(rerated)),
+          !seats[seat].online && h("span.badge.away", gone),
           game.phase === "game_over" && game.ready[seat] && h("span.badge", " ready"),
         ),
       ),

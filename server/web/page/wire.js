@@ -6,10 +6,10 @@
  * @typedef {{ face: number, takeable: number[], most: number[] }} Change
  * @typedef {{ player: string, name: string, bot?: string, rating?: number }} Person
  * @typedef {Person & { online: boolean }} Seat
- * @typedef {{ target: number, dice: number, clock?: number, increment: number }} Options
+ * @typedef {{ target: number, dice: number, clock?: number, increment: number, rated: boolean }} Options
  * @typedef {Person & { text: string, number: number }} ChatLine
  * @typedef {{ url: string, same_network_only: boolean }} Address
- * @typedef {Person & { token: string, rooms: string[], addresses?: Address[] }} Welcome
+ * @typedef {Person & { token: string, rooms: string[], finished: string[], addresses?: Address[] }} Welcome
  * @typedef {{ code: string, message: string, request?: string, room?: string }} Refusal
  * @typedef {{ room: string, kind: string, options: Options, players: Person[], joinable: boolean }} Listed
  * @typedef {{ page: number, more: boolean }} Paged
@@ -17,7 +17,12 @@
  * @typedef {Paged & { players: Standing[] }} Leaderboard
  * @typedef {Paged & { matches: PastMatch[] }} PastMatches
  * @typedef {Person & { rank: number, provisional: boolean, wins: number, losses: number }} Standing
- * @typedef {{ room: string, players: Person[], scores: number[], winner?: number }} PastMatch
+ * @typedef {Listed & { status: string, rated: boolean }} Preview
+ * @typedef {{ before: number | null, after: number }} RatingChange
+ * @typedef {{ rating_changes?: RatingChange[], not_counted?: boolean }} Rerating
+ * @typedef {{ scores: number[], winner?: number, reason: string, ended: number }} Result
+ * @typedef {Result & Rerating & { room: string, players: Person[] }} PastMatch
+ * @typedef {{ device: string, label: string, added?: number, seen?: number, current: boolean }} Device
  * @typedef {{ type: string, [field: string]: unknown }} Request
  */
 
@@ -56,6 +61,10 @@
  * @property {{ left: number[], running?: number }} [clock]
  * @property {{ against: number, left: number }} [claim]
  * @property {{ offered_by: number, room?: string }} [rematch]
+ * @property {number} [rematch_declined]
+ * @property {number} [awaiting]
+ * @property {RatingChange[]} [rating_changes]
+ * @property {boolean} [not_counted]
  */
 
 export {};

@@ -1,9 +1,11 @@
 /** The game put into words, for the screen and for screen readers alike. */
 
-/** @import { Change, Game, Options, Person } from "./wire.js" */
+/** @import { Change, Game, Options, Person, RatingChange } from "./wire.js" */
 /** @import { Room } from "./room.js" */
 import { underside } from "./dice.js";
 
+// What the protocol means by a rating of null.
+const FIRST_RATING = 1500;
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
 /** What a reader can tell a text by. @param {string} text */
@@ -25,7 +27,7 @@ export function minutes(seconds) {
 /** The start of a player's id, if someone else in the company has their name. @param {Person} person @param {Person[]} company */
 export function tag({ name, player }, company) {
   const twin = company.some((other) => other.player !== player && look(other.name) === look(name));
-  return twin ? `#${player.slice(0, 4)}` : "";
+  return twin && player ? `#${player.slice(0, 4)}` : "";
 }
 
 /** Keeps right-to-left letters from reordering the sentence around them. @param {string} text */
@@ -39,10 +41,20 @@ export function nameAt({ state: { seats } }, seat) {
 /** @param {Room} room @param {number} seat */
 export const subject = (room, seat) => (seat === room.seat ? "You" : nameAt(room, seat));
 
+/** @param {number} seconds Since 1970. */
+export const date = (seconds) =>
+  new Date(seconds * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
+
+/** @param {RatingChange} change */
+export function ratingChange({ before, after }) {
+  const gain = after - (before ?? FIRST_RATING);
+  return `${gain < 0 ? "−" : "+"}${Math.abs(gain)}`;
+}
+
 /** @param {Options} options */
-export function terms({ target, dice, clock, increment }) {
+export function terms({ target, dice, clock, increment, rated }) {
   const time = clock ? [minutes(clock) + (increment ? ` + ${increment}\u00a0s` : " each")] : [];
-  return [`First to ${target}`, count(dice, "die", "dice"), ...time].join(" · ");
+  return [`First to ${target}`, count(dice, "die", "dice"), ...time, rated ? "Rated" : "Unrated"].join(" · ");
 }
 
 /** The last move, with the change that its player took just before. @param {Room} room @param {Game} game */
@@ -109,20 +121,36 @@ function matchResult(room, game) {
     ? `${loser} ${reason}.`
     : `The score is ${game.scores[winner]} to ${game.scores[1 - winner]}.`;
   const praise = winner === room.seat ? `Congratulations, ${nameAt(room, winner)}! ` : "";
+  const uncounted = room.state.not_counted ? " It is not counted, as not both had moved." : "";
   const points = room.scored ? ` The last game scored ${count(room.scored.points, "point")}.` : "";
-  return [`${wins(room, game)} the match`, praise + how + points];
+  return [`${wins(room, game)} the match`, praise + how + points + uncounted];
 }
 
 /** @param {Room} room */
 export function rematchOffer(room) {
-  const { rematch } = room.state;
+  const { rematch, rematch_declined: declined } = room.state;
+  if (typeof declined === "number") return `${subject(room, declined)} declined the rematch.`;
   if (!rematch || rematch.room || rematch.offered_by === room.seat) return "";
   return `${nameAt(room, rematch.offered_by)} offers a rematch.`;
 }
 
+/** @param {Room} room */
+export function absence(room) {
+  const { awaiting } = room.state;
+  if (typeof awaiting !== "number" || awaiting === room.seat) return "";
+  return `${nameAt(room, awaiting)} is away. The match waits for them, and no clock runs.`;
+}
+
+/** Why a room that is not on show wants the player. @param {Room} room */
+export function summons(room) {
+  const winner = room.state.game?.winner ?? null;
+  const result = winner === null ? "Abandoned" : winner === room.seat ? "You won" : "You lost";
+  return `${room.awaitsMe ? "Your turn" : result} vs ${nameAt(room, 1 - (room.seat ?? 0))}`;
+}
+
 /** What a screen reader should know. Each part is read out when it changes. @param {Room} room */
 export function narration(room) {
-  const { game, seats, claim } = room.state;
+  const { game, seats, claim, status } = room.state;
   if (!game) return [];
   const hand = (/** @type {number} */ seat) =>
     game.hands[seat].map(({ face, locked }) => (locked ? `locked ${face}` : face)).join(", ") || "none";
@@ -132,9 +160,12 @@ export function narration(room) {
   return [
     `${lastMove(room, game)} ${headline}. ${detail} ${room.myTurn ? dice : ""}`.trim(),
     ...seats.map(({ online, bot }, seat) =>
-      seat === room.seat || bot ? "" : `${nameAt(room, seat)} is ${online ? "here" : "offline"}.`,
+      seat === room.seat || bot || status === "finished"
+        ? ""
+        : `${nameAt(room, seat)} is ${online ? "here" : "offline"}.`,
     ),
     claim ? `A countdown to forfeit runs against ${nameAt(room, claim.against)}.` : "",
+    absence(room),
     rematchOffer(room),
   ];
 }

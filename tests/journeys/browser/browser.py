@@ -76,3 +76,15 @@ async def holds(page, group, *labels):
     await expect(dice).to_have_count(len(labels))
     for index, label in enumerate(labels):
         await expect(dice.nth(index)).to_have_accessible_name(label)
+
+
+async def invite(page, **fields):
+    await start(page, "Invite a friend")
+    for label, value in fields.items():
+        await page.get_by_label(label).fill(str(value))
+    await press(page, "Get the link")
+    return await page.get_by_label("Send this link").input_value()
+
+
+def home(page):
+    return page.url.split("#")[0]

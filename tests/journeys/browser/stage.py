@@ -6,7 +6,7 @@ import random
 from server.app import running_server
 from server.settings import Settings
 from tests.harness import Wire
-from tests.journeys.browser.browser import LAN_DOMAIN, PHONE, give_name, sees
+from tests.journeys.browser.browser import LAN_DOMAIN, PHONE, give_name, press, sees
 
 _HOST_NAMES = (f"dice{number}.{LAN_DOMAIN}" for number in itertools.count(1))
 
@@ -87,8 +87,8 @@ class Stage:
             await give_name(page, name)
         return page
 
-    async def opponent(self, name="Grace"):
-        wire = await Wire.open(f"ws://127.0.0.1:{self.port}/", name=name)
+    async def opponent(self, name="Grace", **hello):
+        wire = await Wire.open(f"ws://127.0.0.1:{self.port}/", name=name, **hello)
         self.stack.push_async_callback(wire.close)
         return Opponent(wire)
 
@@ -96,6 +96,7 @@ class Stage:
         """A page that has followed an invitation and is to move, and its opponent."""
         grace = await self.opponent(against)
         page = await self.visit(await grace.create(**options), name, page, url)
+        await press(page, "Take your seat")
         await grace.move(kind="flip", face=1)
         await sees(page, "Your turn")
         return page, grace
@@ -110,6 +111,10 @@ class Opponent:
         await self.wire.send(type="create", game=game, options=options)
         self.room = (await self.wire.until("state"))["room"]
         return self.room
+
+    async def join(self, room):
+        self.room = room
+        await self.send("join")
 
     async def send(self, kind, **fields):
         await self.wire.send(type=kind, room=self.room, **fields)
@@ -130,8 +135,7 @@ class Opponent:
 
 async def play_and_resign(host, guest):
     """A match that counts, in the room that the host has made, and that the host loses."""
-    guest.room = host.room
-    await guest.send("join")
+    await guest.join(host.room)
     await host.move(kind="flip", face=1)
     await guest.move(kind="flip", face=4)
     await host.turn()

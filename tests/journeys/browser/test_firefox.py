@@ -15,6 +15,7 @@ async def test_a_whole_match_in_firefox(tmp_path):
         await tab.goto(f"http://127.0.0.1:{stage.port}/#{await grace.create(dice=3, target=5)}")
         await tab.find("h1", "You’re invited to Flip")
         await tab.enter("Ada")
+        await tab.press("Take your seat")
 
         await grace.move(kind="flip", face=1)
         await tab.press("Play 2")

@@ -33,6 +33,7 @@ async def test_a_link_is_followed_in_an_open_page_and_in_lower_case(stage):
     await sees(page, "No such table")
 
     await page.goto(page.url.replace("NOSUCH", f"{code[:4]}-{code[4:]}".lower()))
+    await press(page, "Take your seat")
 
     await sees(page, "Grace’s turn")
 

@@ -23,7 +23,7 @@ async def test_a_code_is_read_in_any_width_and_script_and_a_bad_one_is_explained
     await press(page, "Go")
     await expect(page.get_by_role("alert")).to_contain_text("That is not a code")
     await page.get_by_label("Have a code?").fill(code.translate(ARABIC_DIGITS))
-    await press(page, "Go")
+    await press(page, "Go", "Take your seat")
 
     await sees(page, "Grace’s turn")
 

@@ -5,7 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.harness import command, isolated_env
-from tests.journeys.browser.browser import button, holds, press, say, sees, start
+from tests.journeys.browser.browser import button, holds, invite, press, say, sees, start
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -17,14 +17,6 @@ Element.prototype.animate = function (frames, options) {
   return animate.call(this, frames, options);
 };
 }"""
-
-
-async def invite(page, **fields):
-    await start(page, "Invite a friend")
-    for label, value in fields.items():
-        await page.get_by_label(label).fill(str(value))
-    await press(page, "Get the link")
-    return await page.get_by_label("Send this link").input_value()
 
 
 async def test_the_page_plays_a_whole_match_against_the_terminal_client(stage, tmp_path):
@@ -169,6 +161,8 @@ async def test_dice_turn_and_travel_unless_motion_is_reduced(stage, motion, seen
 async def test_resigning_is_rated_and_a_rematch_takes_the_spectator_along(stage):
     await stage.serve()
     page, grace = await stage.match()
+    await press(page, "Flip 6 to 1")
+    await grace.move(kind="flip", face=2)
     watcher = await stage.visit(name="Wendy")
     await press(watcher, "Watch")
     await sees(watcher, "Ada’s turn")
@@ -180,6 +174,7 @@ async def test_resigning_is_rated_and_a_rematch_takes_the_spectator_along(stage)
     await press(page.get_by_role("dialog"), "Resign")
     await sees(watcher, "Grace wins the match")
     await expect(page.get_by_text(re.compile(r"Your rating is now \d+"))).to_be_visible()
+    await expect(page.locator(".rerated")).to_have_text([re.compile(r"\+\d+"), re.compile("\u2212[0-9]+")])
     await grace.send("rematch")
     await press(page, "Accept the rematch")
 

@@ -1,10 +1,11 @@
 import asyncio
+import json
 
 import pytest
 from playwright.async_api import expect
 
 from tests.harness import ServerProcess, eventually
-from tests.journeys.browser.browser import button, holds, press, sees, start
+from tests.journeys.browser.browser import button, give_name, holds, press, say, sees, start
 from tests.journeys.browser.proxy import Proxy
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -30,7 +31,7 @@ async def test_a_reload_and_a_closed_tab_keep_the_seat(stage):
     await page.close()
     page = await stage.visit(name=None, url=page.url.split("#")[0])
 
-    await press(page, "Play 5")
+    await press(page, "Your turn vs Grace", "Play 5")
     await holds(page, "The middle", "5")
 
 
@@ -67,20 +68,23 @@ async def test_damaged_storage_is_a_fresh_start(stage):
     await stage.serve()
     url = stage.new_url()
     page = await stage.visit(name=None, url=f"{url}healthz")
-    await page.evaluate("stored => localStorage.setItem('flip:1:/', stored)", stored)
+    await page.evaluate("stored => [1, 2].forEach(v => localStorage.setItem(`flip:${v}:/`, stored))", stored)
 
     await stage.visit(page=page, url=url)
 
     await expect(button(page, "Ada")).to_be_visible()
-    assert '"name":"Ada"' in await page.evaluate("localStorage.getItem('flip:1:/')")
+    assert '"name":"Ada"' in await page.evaluate("localStorage.getItem('flip:2:/')")
 
 
-async def test_two_tabs_play_each_other_and_each_comes_back(stage):
+async def test_a_guest_plays_another_tab_and_each_comes_back(stage):
     await stage.serve()
     first = await stage.visit()
     await start(first, "Quick match")
     await sees(first, "Waiting for a player")
-    second = await stage.visit(name="Bea", url=first.url)
+    second = await stage.visit(name=None, url=first.url)
+    await press(second, "Play as a guest")
+    await give_name(second, "Bea")
+    await press(second, "Take your seat")
     await press(first, "Play 6")
 
     await asyncio.gather(first.reload(), second.reload())
@@ -92,16 +96,17 @@ async def test_two_tabs_play_each_other_and_each_comes_back(stage):
 async def test_a_tab_whose_seat_is_taken_over_does_not_fight_back(stage):
     await stage.serve()
     first, _ = await stage.match()
-    second = await stage.visit(url=first.url)
+    stored = json.loads(await first.evaluate("localStorage.getItem('flip:2:/')"))
 
-    await press(second, "Play here instead")
+    older_client = await stage.opponent("Ada", token=stored["players"][0]["tokens"][0])
 
     await sees(first, "You are playing elsewhere")
     sockets = []
     first.on("websocket", lambda socket: sockets.append(socket))
     await first.evaluate("dispatchEvent(new Event('online'))")
-    await press(second, "Play 5")
-    await sees(second, "Grace’s turn")
+    older_client.room = first.url[-8:]
+    await older_client.move(kind="play", face=5)
+    await older_client.wire.until("state", lambda state: state["game"]["middle"] == [5])
     assert sockets == []
     await press(first, "Play here instead")
     await sees(first, "Grace’s turn")
@@ -123,6 +128,46 @@ async def test_a_move_in_flight_lands_once(stage, lost):
 
     await holds(page, "Your dice", "locked 3", "Flip 4 to 3", "Flip 4 to 3", "Flip 4 to 3", "Flip 6 to 1")
     await expect(page.get_by_role("status")).to_be_empty()
+
+
+@pytest.mark.parametrize("lost", ["requests", "answers"])
+async def test_chat_ready_and_a_resignation_in_flight_land_once(stage, lost):
+    proxy = await stage.keep(Proxy({"/": (await stage.serve(("1", "4"))).port}))
+    page, grace = await stage.match(url=stage.new_url(proxy.port), dice=1)
+    await press(page, "Play locked 6")
+    await sees(page, "You win game 1")
+    tunnel = proxy.websockets[-1]
+    tunnel.losing.add(lost)
+
+    await say(page, "Once")
+    await press(page, "Next game", "Resign")
+    await press(page.get_by_role("dialog"), "Resign")
+    if lost == "answers":
+        await grace.wire.until("state", lambda state: state["status"] == "finished")
+    tunnel.cut()
+
+    await sees(page, "Grace wins the match")
+    await expect(page.get_by_role("status")).to_be_empty()
+    await say(page, "Done")
+    await grace.wire.until("chat", lambda line: line["text"] == "Done")
+    assert [it["text"] for it in grace.wire.seen if it["type"] == "chat"] == ["Once", "Done"]
+    assert any(it["type"] == "state" and it["game"] and it["game"]["ready"][1] for it in grace.wire.seen)
+    await expect(page.get_by_role("status")).to_be_empty()
+
+
+async def test_offline_the_clock_runs_on_and_a_chat_line_is_kept(stage):
+    proxy = await stage.keep(Proxy({"/": (await stage.serve()).port}))
+    page, _ = await stage.match(url=stage.new_url(proxy.port), clock=600)
+    proxy.routes.clear()
+    proxy.websockets[-1].cut()
+    await expect(page).to_have_title("Offline · Flip")
+    clock = page.get_by_role("timer").last
+
+    await say(page, "Still there?")
+
+    await expect(page.get_by_role("status")).to_contain_text("Try again once the connection is back")
+    await expect(page.get_by_label("Message")).to_have_value("Still there?")
+    await expect(clock).not_to_have_text(await clock.text_content())
 
 
 async def test_a_socket_that_died_in_silence_is_noticed(stage):

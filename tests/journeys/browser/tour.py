@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.journeys.browser.browser import button, give_name, press, say, sees, start
+from tests.journeys.browser.browser import button, give_name, home, press, say, sees, start
 from tests.journeys.browser.proxy import Proxy
 
 
@@ -35,12 +35,22 @@ async def entering(stage):
     yield "invitation", page
     await press(page, "Easy")
     await sees(page, "Your turn")
-    other = await stage.visit(url=page.url)
+    other = await stage.visit(page.url[-8:])
     await sees(other, "This table is full")
     yield "full", other
-    await press(other, "Play here instead")
-    await sees(page, "You are playing elsewhere")
-    yield "replaced", page
+    await press(page, "Lobby", "Ada", "Link another device")
+    link = await page.get_by_label("Or open this link there").input_value()
+    yield "device code", page
+    await other.goto(f"{home(other)}#{link.split('#')[1]}")
+    await sees(other, "Link this device?")
+    yield "link", other
+    await press(other, "Link this device")
+    await expect(button(other, "Your turn")).to_be_visible()
+    await press(other, "Ada")
+    yield "players", other
+    await press(other, "Your devices")
+    await expect(button(other, "Sign out")).to_be_visible()
+    yield "devices", other
 
 
 async def playing(stage):
@@ -83,6 +93,9 @@ async def playing(stage):
     alan = await stage.opponent("Alan")
     await page.get_by_label("Have a code?").fill(await alan.create(dice=9))
     await press(page, "Go")
+    await sees(page, "Alan invites you")
+    yield "offer", page
+    await press(page, "Take your seat")
     await expect(page.locator(".die")).to_have_count(18)
     await alan.wire.close()
     await expect(page.locator(".far .badge")).to_have_text("offline")

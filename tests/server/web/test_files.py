@@ -31,10 +31,18 @@ def serving(**settings):
     return running_server(Settings(host="127.0.0.1", port=0, store=":memory:", **settings))
 
 
-async def test_the_page_is_under_100_kb_in_all_as_sent():
-    sent = 0
+def loaded_with(name):
+    """A file and all that it loads at once, which leaves out `import(...)`."""
+    needs = re.findall(r'(?m)(?:^import [^;]*?"\./|^@import "|(?:src|href)=")([\w.]+)"', text_of(name))
+    return {name}.union(*map(loaded_with, needs))
+
+
+async def test_what_a_first_move_needs_is_under_100_kb_as_sent():
+    needed, sent = loaded_with("index.html"), 0
+    assert {"table.js", "table.css", "socket.js"} <= needed
+    assert "qr.js" not in needed
     async with serving() as running:
-        for file in FILES:
+        for file in (file for file in FILES if file.name in needed):
             answer = await get(running.port, f"/{file.name}", "Accept-Encoding: gzip, deflate\r\n")
             assert gzip.decompress(answer.split(b"\r\n\r\n", 1)[1]) == file.read_bytes()
             sent += len(answer)
@@ -69,7 +77,9 @@ def test_nothing_names_another_host():
 
 
 def test_the_forms_keep_to_the_limits_of_the_protocol():
-    bounds = re.findall(r"\bmax(?:length)?: (\d+)", text_of("dialogs.js") + text_of("chat.js"))
+    bounds = re.findall(
+        r"\bmax(?:length)?: (\d+)", "".join(map(text_of, ["dialogs.js", "account.js", "chat.js"]))
+    )
     assert list(map(int, bounds)) == [
         limits.MOST_TARGET,
         limits.MOST_DICE,

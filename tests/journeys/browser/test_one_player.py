@@ -1,0 +1,159 @@
+"""One player on every tab and device."""
+
+import json
+
+import pytest
+import segno
+from playwright.async_api import expect
+
+from tests.journeys.browser.browser import button, give_name, home, invite, press, sees
+from tests.journeys.browser.proxy import Proxy
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+DRAW_QR = "async (text) => (await import('./qr.js')).qrCode(text)?.map((row) => row.map(Number))"
+
+
+async def test_a_link_opened_in_a_new_tab_is_played_by_the_same_player(stage):
+    await stage.serve()
+    lobby = await stage.visit()
+    await expect(button(lobby, "Ada")).to_be_visible()
+    grace = await stage.opponent()
+    table = await stage.visit(await grace.create(), name=None, url=home(lobby))
+    await press(table, "Take your seat")
+    await grace.move(kind="flip", face=1)
+    await expect(button(lobby, "Your turn vs Grace")).to_be_visible()
+    await press(table, "Flip 6 to 1")
+
+    await grace.turn()
+    await grace.send("resign")
+
+    await sees(table, "You win the match")
+    await expect(lobby.get_by_role("listitem").filter(has_text="1 won, 0 lost")).to_contain_text("Ada you")
+    await expect(lobby.get_by_text("Won by resignation · 0 to 0 · +")).to_be_visible()
+    await expect(lobby.locator(".call")).to_be_hidden()
+
+
+async def test_your_own_invitation_in_a_new_tab_is_your_waiting_table(stage):
+    await stage.serve()
+    first = await stage.visit()
+    link = await invite(first)
+
+    second = await stage.visit(name=None, url=link)
+
+    await sees(second, "Invite a friend")
+    await press(first, "Close this table")
+    await sees(second, "This table has closed")
+
+
+async def test_all_is_back_after_the_server_ran_on_the_wrong_store(stage):
+    right = await stage.serve()
+    proxy = await stage.keep(Proxy({"/": right.port}))
+    page, _ = await stage.match(url=stage.new_url(proxy.port))
+
+    proxy.routes["/"] = (await stage.serve()).port
+    proxy.websockets[-1].cut()
+    await sees(page, "No such table")
+    await page.reload()
+    await sees(page, "No such table")
+    proxy.routes["/"] = right.port
+    proxy.websockets[-1].cut()
+
+    await press(page, "Flip 6 to 1")
+    await sees(page, "Grace’s turn")
+
+
+@pytest.mark.parametrize("names", [["Ada"], ["Ada", "Bea"]])
+async def test_the_players_that_the_first_release_stored_are_all_kept(stage, names):
+    await stage.serve(password="sesame")
+    players = [await stage.opponent(name, password="sesame") for name in names]
+    kept = [
+        {"token": it.wire.token, "name": name, "rooms": [await it.create(target=target)], "held": False}
+        for it, name, target in zip(players, names, (11, 22), strict=False)
+    ]
+    stored = json.dumps({"players": kept, "password": "sesame", "muted": True})
+    url = stage.new_url()
+    page = await stage.visit(name=None, url=f"{url}healthz")
+    await page.evaluate("stored => localStorage.setItem('flip:1:/', stored)", stored)
+
+    await page.goto(url)
+
+    if len(names) > 1:
+        await sees(page, "Which player are you?")
+        await press(page.get_by_role("listitem").filter(has_text="Bea"), "Choose")
+        await expect(page.locator("li", has=button(page, "Return"))).to_contain_text("First to 22")
+        await press(page, "Bea", "Switch")
+    await expect(button(page, "Ada")).to_be_visible()
+    await page.reload()
+    await press(page, "Return")
+    await expect(page.get_by_text("First to 11")).to_be_visible()
+    await expect(button(page, "Unmute")).to_be_visible()
+    assert await page.evaluate("localStorage.getItem('flip:1:/')") == stored
+
+
+async def test_a_link_makes_another_browser_the_same_player_once_and_it_can_be_signed_out(stage):
+    await stage.serve()
+    laptop = await stage.visit()
+    await press(laptop, "Ada", "Link another device")
+    link = await laptop.get_by_label("Or open this link there").input_value()
+    await expect(laptop.get_by_role("img", name="QR code")).to_be_visible()
+    phone = await stage.visit(name="Bea")
+    await expect(button(phone, "Bea")).to_be_visible()
+    there = link.replace(home(laptop), home(phone))
+
+    await phone.goto(there)
+    await press(phone, "Not now")
+    await expect(button(phone, "Bea")).to_be_visible()
+    await phone.goto(there)
+    await press(phone, "Link this device", "Ada")
+    await expect(phone.get_by_role("dialog").get_by_role("listitem")).to_contain_text("Bea")
+    assert phone.url == home(phone)
+
+    await laptop.goto(link)
+    await press(laptop, "Link this device")
+    await sees(laptop, "That code does not work")
+    await press(laptop, "Go to the lobby", "Ada", "Your devices")
+    await expect(laptop.get_by_role("dialog").get_by_role("listitem")).to_contain_text(["Chrome on"] * 2)
+    await press(laptop, "Sign out", "Sign out")
+    await sees(phone, "This device was signed out")
+
+
+async def test_a_typed_device_code_links_a_new_browser_and_a_new_name_shows_everywhere(stage):
+    await stage.serve()
+    terminal = await stage.opponent("Ada", shared=True)
+    code = (await terminal.wire.ask(type="link_device"))["code"]
+    await terminal.create()
+    page = await stage.visit(name=None)
+    await press(page, "I play on another device")
+    await page.get_by_label("Device code").fill(code)
+    await press(page, "Continue", "Link this device", "Return", "Lobby", "Ada")
+
+    await give_name(page, "Countess")
+
+    await terminal.wire.until("renamed", lambda it: it["name"] == "Countess")
+    await expect(page.locator("li bdi")).to_have_text(["Countess"])
+    await page.go_back()
+    await sees(page, "Waiting for a player")
+    await page.reload()
+    await press(page, "Lobby")
+    await expect(button(page, "Countess")).to_be_visible()
+
+
+async def test_names_that_differ_only_invisibly_get_their_tags(stage):
+    await stage.serve()
+
+    page, grace = await stage.match(name="Ada", against="A\u200dda\ufe0f\u3164")
+
+    await expect(page.locator(".far .person small")).to_have_text(f"#{grace.wire.player[:4]}")
+
+
+async def test_qr_codes_of_every_size_are_those_of_another_encoder(stage):
+    await stage.serve()
+    page = await stage.visit(name=None)
+    link = "https://dice.example.org/flip/#link=48210-93755-21736" * 3
+
+    # Each fills its version, since encoders may pad as they like.
+    for length in (17, 32, 53, 78, 106, 134):
+        theirs = segno.make_qr(link[:length], error="L", mode="byte", mask=0, boost_error=False)
+        assert await page.evaluate(DRAW_QR, link[:length]) == [list(row) for row in theirs.matrix]
+    assert await page.evaluate(DRAW_QR, link[:135]) is None

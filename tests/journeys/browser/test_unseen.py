@@ -1,0 +1,97 @@
+"""No match is begun or lost unseen."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.journeys.browser.browser import button, home, press, sees, start
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+SET_HIDDEN = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+async def test_the_table_waits_for_a_host_who_has_put_the_phone_away(stage):
+    await stage.serve(claim_after=1)
+    host = await stage.visit()
+    await start(host, "Invite a friend")
+    await host.get_by_label("3 min").check()
+    await press(host, "Get the link")
+    await sees(host, "Invite a friend")
+    await host.evaluate(SET_HIDDEN, True)
+
+    friend = await stage.visit(host.url[-8:], "Bea")
+    await sees(friend, "Ada invites you")
+    await expect(friend.get_by_text("First to 50 · 5 dice · 3:00 + 2 s · Rated")).to_be_visible()
+    await press(friend, "Take your seat")
+
+    await expect(friend.locator(".words")).to_contain_text("Ada is away. The match waits for them")
+    await expect(friend.get_by_role("timer")).to_have_text(["3:00", "3:00"])
+    await host.evaluate(SET_HIDDEN, False)
+    await expect(friend.get_by_role("timer").first).not_to_have_text("3:00")
+    await expect(friend.locator(".words")).not_to_contain_text("away")
+
+
+async def test_another_match_has_a_lasting_sign_for_your_turn_and_for_its_end(stage):
+    await stage.serve()
+    page, _ = await stage.match()
+    alan = await stage.opponent("Alan")
+    await page.goto(f"{home(page)}#{await alan.create()}")
+    await press(page, "Take your seat")
+    await sees(page, "Alan’s turn")
+    await page.reload()
+    await sees(page, "Alan’s turn")
+    await press(page, "Your turn vs Grace")
+    await sees(page, "Your turn")
+
+    await alan.send("resign")
+    await expect(button(page, "You won vs Alan")).to_be_visible()
+    await page.reload()
+    await expect(page.locator(".far bdi")).to_have_text("Grace")
+    await press(page, "You won vs Alan")
+
+    await expect(page.locator(".words")).to_contain_text("Alan resigned. It is not counted")
+    await press(page, "Lobby")
+    await expect(page.get_by_text(re.compile(r"Won by resignation.* not counted .*\d{4}"))).to_be_visible()
+    await page.reload()
+    await expect(page.locator(".call")).to_have_text("Your turn vs Grace")
+    assert page.url == home(page)
+
+
+async def test_quick_match_asks_for_a_standard_match_and_is_given_up_for_another(stage):
+    await stage.serve()
+    grace = await stage.opponent()
+    await grace.create(dice=1, target=500, clock=60)
+    page = await stage.visit()
+
+    await start(page, "Quick match")
+
+    await sees(page, "Waiting for a player")
+    await press(page, "Lobby", "Join")
+    await sees(page, "Grace’s turn")
+    await press(page, "Lobby")
+    await expect(page.get_by_role("button", name="Return")).to_have_count(1)
+
+
+async def test_a_rematch_is_declined_and_an_offer_goes_with_its_sender(stage):
+    await stage.serve()
+    page, grace = await stage.match()
+    await grace.send("resign")
+    await grace.send("rematch")
+
+    await press(page, "Decline")
+    await grace.wire.until("state", lambda state: state.get("rematch_declined") == 1)
+    await press(page, "Rematch")
+    await grace.wire.until("state", lambda state: state.get("rematch"))
+    await grace.send("decline_rematch")
+    await expect(page.locator(".words")).to_contain_text("Grace declined the rematch.")
+
+    await grace.send("rematch")
+    await expect(button(page, "Accept the rematch")).to_be_visible()
+    await grace.wire.close()
+    await expect(button(page, "Rematch")).to_be_visible()
+    await expect(page.locator(".far .badge")).to_have_text("left")
