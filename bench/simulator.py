@@ -3,7 +3,7 @@
     pip install crapssim==0.4.1 pyroulette==0.0.5
     python bench/simulator.py [--memory]
 
-The two sides take turns, and each figure is the median of the turns. Fails below five times a peer's rate.
+The two sides take turns, and each figure is the median of the turns. Fails below ten times a peer's rate.
 """
 
 import argparse
@@ -21,7 +21,7 @@ try:
 except ImportError:
     sys.exit("The peers are missing: pip install crapssim==0.4.1 pyroulette==0.0.5")
 
-TARGET = 5
+TARGET = 10
 MOST_MEGABYTES = 500
 ROUNDS = 250
 STAKE = 1_000_000  # nobody goes broke, so every session is whole
@@ -130,7 +130,7 @@ def speed(turns):
     print(f"{'rounds a CPU second':28}{'flip-sim':>10}{'peer':>10}{'ratio':>8}")
     ratios = []
     for name, (flip, peer) in CASES.items():
-        rates = [(flip(200), peer(20)) for _ in range(turns)]
+        rates = [(flip(40), peer(4)) for _ in range(turns)]
         ratios.append(median(own / other for own, other in rates))
         own, other = map(median, zip(*rates, strict=True))
         print(f"{name:28}{own:10,.0f}{other:10,.0f}{ratios[-1]:8.1f}")
@@ -140,7 +140,7 @@ def speed(turns):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--turns", type=int, default=7)
+    parser.add_argument("--turns", type=int, default=41)
     parser.add_argument("--memory", action="store_true", help="measure a million samples' memory instead")
     args = parser.parse_args()
     if args.memory:

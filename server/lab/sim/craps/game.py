@@ -21,6 +21,7 @@ class CrapsGame(Game[Throw]):
         super().__init__(dice, table)
         self.dice = dice
         self.rules = dice.rules
+        self.has_caps = self.rules.multiples is not None
         self.states: dict[Point, CrapsGameState] = {point: CrapsGamePointOn(point, self) for point in POINTS}
         self.states[None] = CrapsGamePointOff(self)
         self.state = self.states[None]
@@ -55,11 +56,17 @@ class CrapsGame(Game[Throw]):
     def is_allowed(self, outcome: Outcome) -> bool:
         if outcome.name not in self.state.allowed:
             return False
-        return outcome.name not in self._backing or self._backing[outcome.name] in self.table.by_spot()
+        if outcome.name not in self._backing:
+            return True
+        behind = self._backing[outcome.name]
+        for bet in self.table.bets:  # noqa: SIM110  # any() takes twice as long, for every odds bet
+            if bet.outcome.spot == behind:
+                return True
+        return False
 
     def check(self, bet: Bet) -> None:
         allowed = self.is_allowed(bet.outcome)
-        if not allowed or self.rules.multiples:
+        if not allowed or self.has_caps:
             self.rules.check(self.state.number, self.table.by_spot(), bet.outcome.spot, bet.amount)
         if not allowed:
             raise InvalidBet(f"{self.state}, so {bet.outcome.name} cannot be bet.")
@@ -71,6 +78,10 @@ class CrapsGame(Game[Throw]):
         bets = self.table.by_spot()
         cap = self.rules.odds_cap(self.state.number, bets, outcome.spot)
         return None if cap is None else cap - bets.get(outcome.spot, 0)
+
+    def cut_to_cap(self, bet: Bet) -> None:
+        if (room := self.room_for_odds(bet.outcome)) is not None and bet.amount > room:
+            bet.cut(room, "odds")
 
     def resolve(self, event: Throw, player: Player) -> None:
         event.update_game(self)

@@ -23,13 +23,6 @@ class CrapsPlayer(Player):
     def point(self) -> Point:
         return self.game.state.number
 
-    def wager(self, bet: Bet) -> int:
-        """Odds are cut to the table's multiple too."""
-        room = self.game.room_for_odds(bet.outcome) if self.game.rules.multiples else None
-        if room is not None and bet.amount > room:
-            bet.cut(room, "odds")
-        return Player.wager(self, bet)
-
     def _keep(self, *spots: Spot) -> None:
         """Put one base bet on each of these spots that is empty."""
         bets = self.table.by_spot()

@@ -29,8 +29,10 @@ class CrapsGameState(ABC):
         }
         # Any throw of a total does for the rest: only hardways tell them apart, and those are side bets.
         throws = {throw.total: throw for throw in game.dice.events}
-        self._decisions = {total: self._ask_rules(throw) for total, throw in throws.items()}
-        self._next = {total: game.rules.next_point(number, throw.result) for total, throw in throws.items()}
+        self._by_total = {
+            total: (self._ask_rules(throw), game.rules.next_point(number, throw.result))
+            for total, throw in throws.items()
+        }
 
     @abstractmethod
     def point_outcome(self) -> Outcome | None:
@@ -42,22 +44,6 @@ class CrapsGameState(ABC):
     def is_working(self, outcome: Outcome) -> bool:
         return is_working(self.number, outcome.spot)
 
-    def craps(self, throw: Throw) -> CrapsGameState:
-        self._settle(throw)
-        return self
-
-    def eleven(self, throw: Throw) -> CrapsGameState:
-        self._settle(throw)
-        return self
-
-    def natural(self, throw: Throw) -> CrapsGameState:
-        self._settle(throw)
-        return self.game.states[self._next[throw.total]]
-
-    def point(self, throw: Throw) -> CrapsGameState:
-        self._settle(throw)
-        return self.game.states[self._next[throw.total]]
-
     def move_to_throw(self, bet: Bet, throw: Throw) -> None:
         """Send a Come or Don't Come bet to the number thrown."""
         spot = bet.outcome.spot
@@ -66,29 +52,34 @@ class CrapsGameState(ABC):
             raise ValueError(f"A throw of {throw.total} does not move a bet on {bet.outcome.name}.")
         bet.set_outcome(self.game.dice.outcomes[decision.moves_to.title])
 
-    def _settle(self, throw: Throw) -> None:
-        decisions = self._decisions[throw.total]
-        table = self.game.table
-        for bet in table.bets:
-            if bet.outcome.name not in decisions:
-                continue
-            decision, player = decisions[bet.outcome.name], bet.player
-            assert player
-            if player.has_called_off and self._is_off(bet, player):
-                continue
-            verdict = decision.verdict
-            if verdict is _MOVED:
-                self.move_to_throw(bet, throw)
-                continue
-            table.remove(bet)
-            if verdict is _WON:
-                player.win(bet)
-                if decision.stays_up:
-                    table.leave_up(bet)
-            elif verdict is _LOST:
-                player.lose(bet)
-            else:
-                player.refund(bet)
+    def settle(self, throw: Throw) -> CrapsGameState:
+        """Decide or move the bets that heed the point, and return the next state."""
+        game = self.game
+        decisions, next_point = self._by_total[throw.total]
+        for bet in game.table.bets:
+            if bet.outcome.name in decisions:
+                self._carry_out(decisions[bet.outcome.name], bet, throw)
+        return game.states[next_point]
+
+    craps = natural = eleven = point = settle  # The rules have told the kinds of throw apart already.
+
+    def _carry_out(self, decision: Decision, bet: Bet, throw: Throw) -> None:
+        player, verdict = bet.player, decision.verdict
+        assert player
+        if player.has_called_off and self._is_off(bet, player):
+            return
+        if verdict is _MOVED:
+            self.move_to_throw(bet, throw)
+            return
+        player.table.remove(bet)
+        if verdict is _WON:
+            player.win(bet)
+            if decision.stays_up:
+                player.table.leave_up(bet)
+        elif verdict is _LOST:
+            player.lose(bet)
+        else:
+            player.refund(bet)
 
     def _is_off(self, bet: Bet, player: Player) -> bool:
         """The bets of a player who has finished work again, or they would never be played out."""

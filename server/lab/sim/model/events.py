@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from math import floor
 from random import Random
 from typing import Any, Generic, TypeVar
 
@@ -50,7 +51,7 @@ class RandomEventFactory(ABC, Generic[Event]):
 
     def choose(self) -> Event:
         # Faster than choice(), and the one method whose sequence Python keeps from version to version.
-        self.current = event = self.events[int(self.rng.random() * len(self.events))]
+        self.current = event = self.events[floor(self.rng.random() * len(self.events))]
         return event
 
     def get_outcome(self, name: str) -> Outcome:

@@ -23,8 +23,9 @@ class Game(ABC, Generic[Event]):
 
     def __init__(self, event_factory: RandomEventFactory[Event], table: Table) -> None:
         self.event_factory = event_factory
-        self.draw: Callable[[], Event] = event_factory.choose  # asked once the bets are down
+        self.draw: Callable[[], Event] | None = None  # in place of the factory, once the bets are down
         self.state: Any = None  # what lasts from round to round besides the bets; one of its `fixtures`
+        self.has_caps = False  # on some bets, besides the table's limits
         self.table = table
         table.game = self
 
@@ -36,9 +37,14 @@ class Game(ABC, Generic[Event]):
         if player.rounds_to_go > 0 and not player.has_quit:
             before = table.bets
             player.place_bets()
-            if table.bets and table.bets[-1] not in before:  # a bet was added
+            if table.bets is not before and table.bets and table.bets[-1] not in before:  # a bet was added
                 check_minimum(table.total, table.minimum)
-        self.event_factory.current = event = self.draw() if event is None else event
+        if self.draw:
+            event = self.draw()
+        if event is None:
+            event = self.event_factory.choose()
+        else:
+            self.event_factory.current = event
         table.is_open = False
         self.resolve(event, player)
         table.is_open = True
@@ -56,6 +62,10 @@ class Game(ABC, Generic[Event]):
     @abstractmethod
     def check(self, bet: Bet) -> None:
         """Raises InvalidBet, with the rule, unless the bet may be made now."""
+
+    def cut_to_cap(self, bet: Bet) -> None:
+        """Make a bet no larger than the game allows, if it `has_caps`."""
+        return
 
     @property
     def result_rules(self) -> Rules[Any]:

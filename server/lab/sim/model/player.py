@@ -64,8 +64,7 @@ class Player(ABC):
             strategy.finished = False
             strategy.reset()
         self.reset()
-        for stop in self.session_stops:
-            stop(self, True)
+        self._ask_stops(is_start=True)
 
     def reset(self) -> None:
         """Set up whatever this kind of player remembers during a session."""
@@ -84,8 +83,12 @@ class Player(ABC):
     def end_round(self) -> None:
         if self.rounds_to_go > 0:
             self.rounds_to_go -= 1
+        if self.session_stops:
+            self._ask_stops(is_start=False)
+
+    def _ask_stops(self, is_start: bool) -> None:
         for stop in self.session_stops:
-            stop(self, False)
+            stop(self, is_start)
 
     @abstractmethod
     def place_bets(self) -> None:
@@ -109,9 +112,7 @@ class Player(ABC):
     def wager(self, bet: Bet) -> int:
         """Place as much of the bet as fits under the maximum and the stake covers. Returns that amount."""
         self.bets_wanted += 1
-        least, most = self.table.room_for(bet.outcome)
-        if most is not None and bet.amount > most:
-            bet.cut(most, "maximum")
+        least = self.table.cut_to_fit(bet)
         if bet.amount * bet.price_per_chip > self.cash:
             bet.cut(self.cash // bet.price_per_chip, "stake")
         if bet.cut_by:

@@ -19,7 +19,8 @@ class BettingStrategy:
     def create_bet(self, base_bet: int = 1) -> Bet:
         """The base bet is rounded up to a multiple that the outcome pays in full."""
         outcome = self.outcome
-        bet = outcome.bet_class(self.size * outcome.suit(base_bet), outcome)
+        base_bet = outcome.suit(base_bet) if outcome.unit > 1 else base_bet
+        bet = outcome.bet_class(self.size * base_bet, outcome)
         bet.strategy = self
         return bet
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from server.games.casino.bets import InvalidBet, Spot
 from server.games.casino.limits import DEFAULT_MAXIMUM, DEFAULT_MINIMUM, check_cash, check_each, check_total
 from server.games.casino.money import CHIP, round_to_nearest
-from server.lab.sim.model.bets import Bet, Outcome
+from server.lab.sim.model.bets import Bet
 
 if TYPE_CHECKING:
     from server.lab.sim.model.game import Game
@@ -46,14 +46,18 @@ class Table:
         """In a casino, each bet was held to both limits as it was made."""
         return self.casino or not self.bets or self.minimum <= self.total <= self.maximum
 
-    def room_for(self, outcome: Outcome) -> tuple[int, int | None]:
-        """The least that a new bet must be, and the most that it may be."""
-        if not self.casino:
-            return self.minimum - self.total, self.maximum - self.total
-        if not self.game.rules.is_limited(outcome.spot):
-            return 1, None
-        lying = self.by_spot().get(outcome.spot, 0)
-        return self.minimum - lying, self.maximum - lying
+    def cut_to_fit(self, bet: Bet) -> int:
+        """Cut a bet that is about to be made to what the table takes. Returns the least that it may be."""
+        if self.game.has_caps:
+            self.game.cut_to_cap(bet)
+        lying = self.total
+        if self.casino:
+            if not self.game.rules.is_limited(bet.outcome.spot):
+                return 1
+            lying = self.by_spot().get(bet.outcome.spot, 0)
+        if bet.amount > self.maximum - lying:
+            bet.cut(self.maximum - lying, "maximum")
+        return self.minimum - lying
 
     def place_bet(self, bet: Bet) -> None:
         """Take the bet, and its price from its player. Raises InvalidBet, and then nothing has changed."""
@@ -96,9 +100,9 @@ class Table:
             self.total += bet.amount
 
     def remove(self, bet: Bet) -> None:
-        bets = list(self.bets)
+        bets = [*self.bets]
         bets.remove(bet)
-        self.bets = tuple(bets)
+        self.bets = (*bets,)
         self.total -= bet.amount
 
     def clear(self) -> None:
