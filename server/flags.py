@@ -92,6 +92,12 @@ def _parser() -> Parser:
     add("--claim-after", "SECONDS", "the countdown against a player who stays away", type=seconds)
     add("--idle-after", "SECONDS", "silence after which an online player counts as away", type=seconds)
     add("--expire-after", "SECONDS", "time after which a deserted room is closed", type=seconds)
+    add(
+        "--prune-after",
+        "DAYS",
+        "delete the moves and chat of rooms that finished so long ago (default: never)",
+        type=_number(float, 1, 10**6),
+    )
     add("--bot-pause", "SECONDS", "the least time that a bot takes over a move", type=_number(float, 0, 60))
     add(
         "--bot-workers",

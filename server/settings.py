@@ -32,6 +32,7 @@ class Settings:
     claim_after: float = 60
     idle_after: float = 600
     expire_after: float = 24 * 3600
+    prune_after: float | None = None  # days
     bot_pause: float = 0.8
     bot_workers: int | None = None
     metrics_port: int | None = None

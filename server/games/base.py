@@ -45,6 +45,7 @@ class Game(ABC, Generic[State]):
     state_type: type[State]
     event_types: tuple[type[Event], ...]
     most_seats: int
+    endless_moves: frozenset[str] = frozenset()  # the kinds that can be made over and over, and so are paced
 
     @abstractmethod
     def initial(self, options: Options) -> State:

@@ -7,7 +7,8 @@ from server.rooms.timing import Moment
 from server.store.records import Append, Listing, Result, Sitter
 
 
-def append_for(change: Change, moment: Moment, indexed_due: float) -> Append:
+def append_for(change: Change, moment: Moment, indexed_due: float, unsaved: int = 0) -> Append:
+    """`unsaved` is the size of the room's entries since its last checkpoint."""
     room = change.room
     item = Append(room.code, room.seq, storage.write_entry(change.entry))
     if is_relisted(change.before, room):
@@ -17,7 +18,7 @@ def append_for(change: Change, moment: Moment, indexed_due: float) -> Append:
     elif (deadline := timing.deadline(room)) < indexed_due:
         # An index that is early costs one sweep, which is cheaper than a write at every move.
         item.due = deadline
-    if room.seq % storage.CHECKPOINT_EVERY == 0:
+    if room.seq % storage.CHECKPOINT_EVERY == 0 or unsaved + len(item.entry) > storage.CHECKPOINT_BYTES:
         item.checkpoint = storage.write_checkpoint(room)
     if change.opens:
         item.opens = tuple(append_for(new, moment, indexed_due) for new in change.opens)

@@ -14,7 +14,7 @@ from server.store.records import ChatLine
 _NOBODY: frozenset[str] = frozenset()
 
 
-def waits_for(room: AnyRoom, player: str) -> bool:
+def _waits_for(room: AnyRoom, player: str) -> bool:
     """Whether this is their invitation, not yet under way. There, to be away is to be offline."""
     seat = room.seat_of(player)
     return room.private and seat is not None and (room.status == "waiting" or room.awaited == seat)
@@ -57,7 +57,7 @@ class Audience:
     def recount(self, room: AnyRoom, now: float) -> None:
         """Call after any change of seats, status or clients."""
         seats = {seat.player: index for index, seat in room.sitters().items() if not seat.bot}
-        self.here = {it.player for it in self.clients if not (it.away and waits_for(room, it.player))}
+        self.here = {it.player for it in self.clients if not (it.away and _waits_for(room, it.player))}
         attending = self.here | self.elsewhere
         self.present = frozenset(index for player, index in seats.items() if player in attending)
         self.away_since = {
@@ -91,5 +91,6 @@ class Audience:
                 client.outbox.send_when_free(message, (self._code, line.number))
 
     def recent_chat(self) -> replies.RecentChat:
-        lines = [replies.ChatLine(**line._asdict()) for line in self.chat]
+        # Cleaned once already, as they were said.
+        lines = [replies.ChatLine.model_construct(**line._asdict()) for line in self.chat]
         return replies.RecentChat(room=self._code, lines=lines)

@@ -24,14 +24,21 @@ def serve(hub: Hub, client: Client) -> None:
 
 
 async def _converse(hub: Hub, client: Client) -> None:
-    inbox, loop = client.inbox, hub.tasks.loop
+    inbox, loop, turns = client.inbox, hub.tasks.loop, hub.allowances.turns(client.address)
     try:
         while inbox.is_open or inbox.messages:
             await inbox.wait(loop)
-            if inbox.messages:
-                await _answer(hub, client, inbox.messages.pop(0))
+            if turn := turns.take():
+                await turn
+            try:
+                if inbox.messages:
+                    await _answer(hub, client, inbox.messages.pop(0))
+            finally:
+                turns.give_back()
     finally:
         hub.forget(client)
+    if not client.keeps_place:
+        await hub.registry.release(client)
 
 
 async def _answer(hub: Hub, client: Client, frame: bytes | None) -> None:

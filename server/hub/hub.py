@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -27,11 +28,13 @@ from server.logs import logger
 from server.metrics import Metrics
 from server.rooms.timing import Patience
 from server.settings import Settings
+from server.store import pruning
 from server.store.database import StoreError
 from server.store.records import Hint
 from server.store.store import Store
 
 _BEAT_SECONDS = 1.0
+_PRUNING_STEPS = 100  # in a beat
 _STOPPING = Refusal(Code.SHUTTING_DOWN, "The server is stopping. Every move is saved; reconnect to go on.")
 
 
@@ -57,8 +60,11 @@ class Hub:
         registry.subscribe(Bots(self.pool, tasks, rng, settings.bot_pause).on_change)
         registry.subscribe(partial(report_match, metrics))
         self.clients: set[Client] = set()
-        self.healthy = True
         self._gaps_in_hints = self._gaps_checked = 0
+
+    @property
+    def healthy(self) -> bool:
+        return self.clock.is_running
 
     def start(self) -> None:
         self.metrics.players.set_function(lambda: len(self.logins.online))
@@ -67,6 +73,7 @@ class Hub:
         self.store.listen(self._on_hint)
         self.tasks.spawn("beating", self._repeat("beating", self._beat))
         self.tasks.spawn("sweeping", self._repeat("sweeping", self.registry.sweep))
+        self.tasks.spawn("pruning", self._repeat("pruning", self._prune))
 
     def forget(self, client: Client) -> None:
         self.clients.discard(client)
@@ -84,18 +91,28 @@ class Hub:
     async def _beat(self) -> None:
         self.allowances.forget_the_full()
         try:
-            self.clock.confirm(await self.store.beat())
+            served = await self.store.beat()
         except Exception:
-            self.healthy = False
+            self.clock.halt()
             raise
-        if not self.healthy:
-            self.healthy = True
+        was_running = self.clock.is_running
+        self.clock.confirm(served)
+        if not was_running:
+            self.tasks.spawn("showing clocks", self.registry.show_clocks())
             logger.info("the store has recovered")
             self.lobby.changed()
         self.registry.catch_up()
         if (gaps := self._gaps_in_hints) > self._gaps_checked:
             await self.logins.review(self.logins.online)
             self._gaps_checked = gaps
+
+    async def _prune(self) -> None:
+        while await self.store.ask(pruning.forget_fleeting_chat):
+            pass
+        if days := self.settings.prune_after:
+            for _ in range(_PRUNING_STEPS):
+                if not await self.store.ask(pruning.prune_room, time.time() - days * 24 * 3600):
+                    return
 
     def _on_hint(self, hint: Hint) -> None:
         if self.tasks.stopping:
@@ -132,7 +149,7 @@ class Hub:
             await asyncio.wait([client.task for client in clients], timeout=patience)
         for client in clients:
             client.dismiss(_STOPPING, GOING_AWAY)
-            self.registry.release(client)
+        await asyncio.gather(*map(self.registry.release, clients))
         await self.tasks.stop(patience)
 
 

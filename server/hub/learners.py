@@ -74,7 +74,7 @@ class Learners:
         live = self._registry.get(room)
         try:
             await live.submit(no_change, LATEST)
-            lines = (await lookups.transcript(self._store, live.room)).lines
+            lines = await lookups.transcript(self._store, self._pool, live.room, owner)
         except Refusal:  # its result is kept, but not its log
             return []
         return await self._pool.run(missed_wins, lines, seat, owner=owner)

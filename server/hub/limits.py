@@ -1,14 +1,17 @@
-"""How much one player, connection or address may ask for. Legal moves are never limited."""
+"""How much one player, connection or address may ask for. Legal moves are never refused."""
 
 import time
 from math import inf
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from protocol.errors import Code, Refusal
+from server.hub.turns import Turns
 from server.logs import warn_now_and_then
 
 MOST_ROOMS_A_PLAYER = 50
 MOST_DEVICES_A_PLAYER = 50
+_REQUESTS_AT_ONCE = 6  # of one address
 
 
 class Rate(NamedTuple):
@@ -29,10 +32,16 @@ ANALYSES = Rate("analyses and hints", 100, 10)
 REVIEWS = Rate("reviews", 20, 0.5)
 PUZZLES = Rate("puzzles", 30, 1)
 ACCOUNT_CHANGES = Rate("new names, device codes and sign-outs", 50, 0.2)
+BETS = Rate("bets", 500, 30)
+
+# For each room.
+SPECTATORS_CHAT = Rate("chat lines from spectators", 40, 4)
 
 # For each address, at a --max-per-address of 100.
 IDENTITIES = Rate("new players from your address", 1000, 1)
 ROOMS = Rate("new rooms from your address", 2000, 5)
+ALL_BETS = Rate("bets of all players from your address", 3000, 100)
+KEPT_CHAT = Rate("kept chat lines from your address", 5000, 0.2)
 CODE_GUESSES = Rate("wrong room codes from your address", 30, 0.5)
 TOKEN_GUESSES = Rate("unknown tokens from your address", 30, 0.5)
 PASSWORD_GUESSES = Rate("wrong passwords from your address", 20, 0.1)
@@ -47,10 +56,15 @@ class Allowances:
 
     def __init__(self, max_per_address: int, enforced: bool) -> None:
         factor = max(1, max_per_address / 100)
-        by_address = IDENTITIES, ROOMS, CODE_GUESSES, TOKEN_GUESSES, PASSWORD_GUESSES
+        by_address = IDENTITIES, ROOMS, ALL_BETS, KEPT_CHAT, CODE_GUESSES, TOKEN_GUESSES, PASSWORD_GUESSES
         self._scaled = {rate: rate.scaled(factor) for rate in by_address}
         self.enforced = enforced
         self._full_at: dict[tuple[Rate, object], float] = {}
+        self._at_once = _REQUESTS_AT_ONCE * factor if enforced else inf
+        self._turns: WeakValueDictionary[str, Turns] = WeakValueDictionary()
+
+    def turns(self, address: str) -> Turns:
+        return self._turns.get(address) or self._turns.setdefault(address, Turns(self._at_once))
 
     def spend(self, rate: Rate, holder: object) -> None:
         self.check(rate, holder)
@@ -58,11 +72,16 @@ class Allowances:
 
     def check(self, rate: Rate, holder: object) -> None:
         """Raises Refusal when the holder has nothing left."""
-        what, burst, a_second = self._scaled.get(rate, rate)
-        spent = (self._full_at.get((rate, holder), -inf) - time.monotonic()) * a_second
-        if spent + 1 > burst + 1e-3:
+        if self.wait_for(rate, holder):
+            what = rate.what
             warn_now_and_then("throttling %s (%s)", what.removesuffix(" from your address"), holder)
             raise Refusal(Code.THROTTLED, f"Too many {what}. Wait a little, then try again.")
+
+    def wait_for(self, rate: Rate, holder: object) -> float:
+        """The seconds until the holder has one to spend."""
+        _, burst, a_second = self._scaled.get(rate, rate)
+        owed = (self._full_at.get((rate, holder), -inf) - time.monotonic()) * a_second + 1 - burst
+        return owed / a_second if owed > 1e-3 else 0
 
     def charge(self, rate: Rate, holder: object) -> None:
         """Take one, on credit if need be."""

@@ -70,6 +70,7 @@ class LiveRoom:
         self._queue: list[_Submission] = []  # the first is being read for, or committed
         self._deadline = inf
         self._indexed_due = inf
+        self._unsaved = 0
         self._alarm = Alarm(dependencies.clock)
         self._crowd_changed = False
         self._result: Result | None = None
@@ -114,7 +115,7 @@ class LiveRoom:
         change = overdue or first.decide(self.room, moment)
         if change is None:
             return False
-        item = append_for(change, moment, self._indexed_due)
+        item = append_for(change, moment, self._indexed_due, self._unsaved)
         item.ticket = first.ticket
         if first.entering and store.shared and not overdue:
             # With their presence, or other servers would see them sit down offline.
@@ -127,6 +128,7 @@ class LiveRoom:
         try:
             if commit.result():
                 self._indexed_due = self._indexed_due if item.due is None else item.due
+                self._unsaved = 0 if item.checkpoint else self._unsaved + len(item.entry)
                 self._result = item.result or self._result
                 if is_own:
                     self._publish(room, first.entering, first.leaving)
@@ -142,7 +144,8 @@ class LiveRoom:
     async def _catch_up(self, first: _Submission) -> None:
         store, audience = self._with.store, self.audience
         try:
-            room, news = await read_room(store, self.room, audience.last_chat_number)
+            room, news, folded = await read_room(store, self.room, audience.last_chat_number)
+            self._unsaved += folded
             moved = (news.elsewhere, news.names) != (audience.elsewhere, audience.names)
             audience.elsewhere, audience.names = news.elsewhere, news.names
             self._indexed_due, self._result, first.seen = news.due, news.result, 0

@@ -1,13 +1,15 @@
 """The list of public rooms, for those who ask and those who follow it."""
 
 import asyncio
+import sys
 import time
+from typing import NamedTuple
 
 from protocol import replies
 from protocol.codec import encode
 from server.hub.client import Client
 from server.hub.live_room import LiveRoom
-from server.hub.lookups import PAGE_SIZE, first_of, listed
+from server.hub.lookups import first_of, listed
 from server.hub.tasks import Tasks
 from server.rooms.room import AnyRoom, is_relisted
 from server.store import presence
@@ -15,7 +17,18 @@ from server.store.store import Store
 
 # Listing thousands of rooms takes a while, and moves wait for the same thread.
 _REST_FACTOR = 10
+_LONGEST_REST_SECONDS = 0.2
 _FOLLOW_SECONDS = 0.25
+
+
+class _Order(NamedTuple):
+    """One reading of the list, which serves every page down to its depth."""
+
+    version: int
+    depth: int
+    total: int
+    codes: list[str]
+    pages: dict[int, bytes]
 
 
 class Lobby:
@@ -23,7 +36,8 @@ class Lobby:
         self._store = store
         self._tasks = tasks
         self._version = 0
-        self._pages: dict[int, tuple[int, bytes]] = {}
+        self._order = _Order(-1, 0, 0, [], {})
+        self._depth_wanted = 0
         self._followers: dict[Client, tuple[int, bytes]] = {}  # the page of each, and what it was last sent
         self._reading = asyncio.Lock()
         self._rest_until = 0.0
@@ -41,7 +55,7 @@ class Lobby:
     async def show(self, client: Client, page: int, follow: bool) -> None:
         self.unfollow(client)
         version = self._version
-        message = await self._page(page)
+        message = await self._page(await self._read_order(page), page)
         client.outbox.send(message, outdates="lobby")
         if follow:
             self._followers[client] = page, message
@@ -55,8 +69,10 @@ class Lobby:
         version = None
         while version != self._version:
             version = self._version
-            for wanted in {page for page, _ in self._followers.values()}:
-                message = await self._page(wanted)
+            pages = sorted({page for page, _ in self._followers.values()})
+            order = await self._read_order(max(pages, default=1))
+            for wanted in pages:
+                message = await self._page(order, wanted)
                 behind = [
                     client
                     for client, (page, sent) in self._followers.items()
@@ -67,23 +83,28 @@ class Lobby:
                     client.outbox.send_when_free(message, "lobby")
             await asyncio.sleep(_FOLLOW_SECONDS)
 
-    async def _page(self, page: int) -> bytes:
-        """No older than the moment of asking. Those who ask together share one reading."""
-        asked = self._version
+    async def _read_order(self, page: int) -> _Order:
+        """No older than the moment of asking. All who ask meanwhile share one reading, for any page."""
+        asked, depth = self._version, first_of(page + 1) + 1
+        self._depth_wanted = max(self._depth_wanted, depth)
         async with self._reading:
-            if page not in self._pages or self._pages[page][0] < asked:
+            if self._order.version < asked or self._order.depth < depth:
                 await asyncio.sleep(self._rest_until - time.monotonic())
-                version = self._version
-                message = await self._read(page)
-                fresh = {number: kept for number, kept in self._pages.items() if kept[0] == version}
-                self._pages = dict(list(fresh.items())[-PAGE_SIZE:]) | {page: (version, message)}
-            return self._pages[page][1]
+                version, began = self._version, time.monotonic()
+                depth, self._depth_wanted = max(depth, self._depth_wanted), 0
+                total, codes = await self._store.ask(presence.lobby, depth)
+                self._order = _Order(version, depth if len(codes) >= depth else sys.maxsize, total, codes, {})
+                rest = min(_LONGEST_REST_SECONDS, _REST_FACTOR * (time.monotonic() - began))
+                self._rest_until = time.monotonic() + rest
+            return self._order
 
-    async def _read(self, page: int) -> bytes:
-        began = time.monotonic()
-        total, found = await self._store.ask(presence.lobby, first_of(page), PAGE_SIZE + 1)
-        self._rest_until = time.monotonic() + min(1.0, _REST_FACTOR * (time.monotonic() - began))
-        rooms = [listed(code, listing) for code, listing in found[:PAGE_SIZE]]
-        return encode(
-            replies.Lobby(page=page, more=len(found) > PAGE_SIZE, rooms=rooms, total=total)
-        ).encode()
+    async def _page(self, order: _Order, page: int) -> bytes:
+        if page in order.pages:
+            return order.pages[page]
+        codes = order.codes[first_of(page) : first_of(page + 1)]
+        rooms = [listed(*found) for found in await self._store.ask(presence.listings, codes)]
+        more = len(order.codes) > first_of(page + 1)
+        message = encode(replies.Lobby(page=page, more=more, rooms=rooms, total=order.total)).encode()
+        if codes:
+            order.pages[page] = message
+        return message

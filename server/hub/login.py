@@ -60,15 +60,13 @@ class Logins:
                 await self.review([login.player])
         finally:
             for old in replaced:
-                self._registry.release(old)
+                await self._registry.release(old)
 
     def log_out(self, client: Client) -> None:
         if client in (clients := self.online.get(client.player, [])):
             clients.remove(client)
             if not clients:
                 del self.online[client.player]
-        if not client.keeps_place:
-            self._registry.release(client)
 
     def _check_password(self, address: str, offered: str | None) -> None:
         if not (password := self._settings.password):
@@ -128,6 +126,7 @@ class Logins:
         client.reply(welcome)
         client.welcomed = True
         for code in codes:
+            await asyncio.sleep(0)  # others' turn
             try:
                 await self._registry.enter(self._registry.get(code), client)
             except StoreError:
@@ -145,8 +144,8 @@ class Logins:
             for client in clients:
                 name = client.name
                 _review(client, found.get(client.player))
-                for live in self._registry.rooms_of(client) if client.name != name else ():
-                    live.recount()
+                if client.name != name:
+                    await self._registry.recount(client)
 
 
 def _review(client: Client, account: Account | None) -> None:

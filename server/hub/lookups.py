@@ -9,10 +9,12 @@ from protocol import replies
 from protocol.errors import Code, Refusal
 from server.games.base import MatchGame
 from server.hub.appends import listing
+from server.hub.loading import read_entries
+from server.lab.pool import BotPool, PoolBusy
 from server.rooms import storage
 from server.rooms.room import AnyRoom
-from server.store import log, players
-from server.store.records import Bookmark, Listing, Sitter
+from server.store import players
+from server.store.records import Listing, Sitter
 from server.store.store import Store
 
 PAGE_SIZE = 20
@@ -81,13 +83,15 @@ async def guide(room: AnyRoom) -> replies.Guide:
     return replies.Guide.model_validate({"room": room.code, "game": game})
 
 
-async def transcript(store: Store, room: AnyRoom) -> replies.Transcript:
-    game = room.game
-    if room.state is None or not isinstance(game, MatchGame):
+async def transcript(store: Store, pool: BotPool, room: AnyRoom, owner: str) -> list[str]:
+    """Written in a worker, as a long match takes a while."""
+    if room.state is None or not isinstance(room.game, MatchGame):
         raise Refusal(Code.WRONG_PHASE, "Only a match that has begun has a transcript.")
-    (news,) = await store.ask(log.read, [Bookmark(room.code, seq=0)])
-    events = (event for entry in storage.read_entries(news.entries if news else ()) for event in entry.events)
     first, second = (seat.name for seat in room.sitters().values())
-    return replies.Transcript(
-        room=room.code, lines=game.transcript((first, second), room.options, events).splitlines()
-    )
+    entries = await read_entries(store, room.code)
+    try:
+        return await pool.run(
+            storage.transcript, room.kind, (first, second), room.options, entries, owner=owner
+        )
+    except PoolBusy as busy:
+        raise Refusal(Code.UNAVAILABLE, str(busy)) from None

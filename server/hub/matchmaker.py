@@ -78,10 +78,9 @@ class Matchmaker:
         sitter = await self.sitter(client)
         async with self._matching:
             while True:
-                ticket, rooms = await self._store.ask(presence.open_rooms, kind)
+                ticket, codes = await self._store.ask(presence.open_rooms, kind, wanted)
                 if not client.inbox.is_open:
                     return  # gone while in the queue
-                codes = [code for code, listing in rooms if wanted.items() <= listing.options.items()]
                 if await self._sit_in_one_of(codes, client, sitter):
                     return
                 self._allowances.spend(limits.ROOMS, client.address)

@@ -3,11 +3,13 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from math import inf
 from weakref import WeakValueDictionary
 
 from protocol.replies import Left
 from server.hub.client import Client
 from server.hub.live_room import LATEST, Decide, LiveRoom, RoomDependencies, Subscriber, no_change
+from server.rooms import timing
 from server.rooms.room import AnyRoom
 from server.store import log
 from server.store.database import StoreError
@@ -73,10 +75,25 @@ class RoomRegistry:
         for live, clients in leaving.items():
             live.release(*clients)
 
-    def release(self, client: Client) -> None:
+    async def release(self, client: Client) -> None:
+        """A room at a time, as a hundred connections may each leave a hundred rooms at once."""
         client.gone = True
+        while client.rooms:
+            self.attended[next(iter(client.rooms))].release(client)
+            await asyncio.sleep(0)
+
+    async def recount(self, client: Client) -> None:
         for live in self.rooms_of(client):
-            live.release(client)
+            if live.room.seat_of(client.player) is not None:
+                live.recount()
+                await asyncio.sleep(0)
+
+    async def show_clocks(self) -> None:
+        """After an outage, through which screens went on counting down."""
+        for live in list(self.attended.values()):
+            if live.room.status == "playing" and timing.deadline(live.room) < inf:
+                live.audience.show(live.state())
+                await asyncio.sleep(0)
 
     def catch_up(self, codes: Iterable[str] = ()) -> None:
         """Read what other servers did in these rooms, and in any whose last reading failed."""

@@ -1,5 +1,6 @@
 """Who is calling, from behind which proxies, and from which page."""
 
+import re
 from ipaddress import IPv6Address, IPv6Network
 from urllib.parse import urlsplit
 
@@ -20,10 +21,16 @@ def is_proxy(settings: Settings, peer: str) -> bool:
 
 def caller(settings: Settings, peer: str, headers: Headers) -> str:
     """The nearest hop that is not a named proxy. What lies further left, the caller may have made up."""
-    hops = [hop for value in headers.get_all("X-Forwarded-For") for hop in value.split(",")]
+    hops = [_without_port(hop) for value in headers.get_all("X-Forwarded-For") for hop in value.split(",")]
     while hops and is_proxy(settings, peer) and parse_ip(hops[-1]):
         peer = hops.pop()
     return peer
+
+
+def _without_port(hop: str) -> str:
+    """Some proxies write 192.0.2.1:5678, or [2001:db8::1]:5678."""
+    found = re.fullmatch(r"\s*([\d.]+|\[.*\]):\d+\s*", hop)
+    return found[1] if found else hop
 
 
 def address_key(peer: str) -> str:

@@ -15,7 +15,7 @@ from server.net.admission import Admission
 from server.net.frames import BINARY, CLOSE, PING, PONG, TEXT, BadFrame, FrameReader, write_frame
 
 _MOST_UNANSWERED = 32
-_FRAMES_AT_ONCE = 16
+_FRAMES_AT_ONCE = 4
 _BUFFERED_BYTES = 16 * 1024  # beyond this it waits in the outbox, where it can be reordered
 _CLOSING_SECONDS = 2
 _LATE_HELLO = "Say hello within {:g} seconds of connecting."

@@ -1,6 +1,7 @@
 """Accepts connections, and closes them when the server stops."""
 
 import asyncio
+import os
 import socket
 import ssl
 from collections.abc import Callable
@@ -9,12 +10,14 @@ from functools import partial
 
 from protocol.replies import Address
 from server.hub.hub import Hub
+from server.logs import warn_now_and_then
 from server.net.admission import Admission
 from server.net.callers import IN_PROCESS
 from server.net.connection import Connection
 from server.net.tls import serve_tls
 
 _BACKLOG = 2048
+_WATCH_SECONDS = 0.5
 
 
 class Listener:
@@ -25,6 +28,8 @@ class Listener:
 
     async def listen(self, sockets: list[socket.socket], tls: ssl.SSLContext | None) -> None:
         protocol, tasks = partial(Connection, self.admission), self._hub.tasks
+        if sockets:
+            self._stop_accepting.append(tasks.spawn("watching open files", _watch_open_files()).cancel)
         for sock in sockets:
             if tls:
                 sock.listen(_BACKLOG)
@@ -58,3 +63,13 @@ class Listener:
         for transport in list(admission.transports):
             transport.abort()
         await asyncio.sleep(0)
+
+
+async def _watch_open_files() -> None:
+    """With none to spare, the event loop turns callers away without a word."""
+    while True:
+        await asyncio.sleep(_WATCH_SECONDS)
+        try:
+            os.close(os.open(os.devnull, os.O_RDONLY))
+        except OSError as error:
+            warn_now_and_then("new connections are being turned away: %s; see ulimit -n", error.strerror)

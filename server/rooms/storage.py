@@ -9,11 +9,13 @@ import msgspec
 from msgspec import defstruct
 
 from protocol.version import __version__
-from server.games.catalog import GAMES
+from server.games.base import Options
+from server.games.catalog import GAMES, MATCH_GAMES
 from server.rooms.events import ROOM_EVENTS, Entry
 from server.rooms.room import AnyRoom, Room
 
 CHECKPOINT_EVERY = 200
+CHECKPOINT_BYTES = 32 * 1024  # of entries since the last one, as a busy table's are large
 
 _ANY_EVENT = reduce(or_, {*ROOM_EVENTS, *(kind for game in GAMES.values() for kind in game.event_types)})
 _GENERICS: tuple[Any, Any] = list, Room  # subscripted at run time, which the type checker cannot follow
@@ -44,3 +46,8 @@ def read_checkpoint(text: str) -> AnyRoom | None:
     except (ValueError, KeyError):
         return None
     return room if version == __version__ and write_checkpoint(room) == text else None
+
+
+def transcript(kind: str, names: tuple[str, str], options: Options, entries: Iterable[str]) -> list[str]:
+    events = (event for entry in read_entries(entries) for event in entry.events)
+    return MATCH_GAMES[kind].transcript(names, options, events).splitlines()

@@ -10,7 +10,7 @@ from server.store.records import Hint
 Row = tuple[Any, ...]
 Answer = TypeVar("Answer")
 
-# A gap between heartbeats counts as service for no longer than this.
+# A longer gap between heartbeats is an outage, and none of it counts as service.
 LONGEST_BEAT = 2.0
 
 
@@ -44,7 +44,10 @@ class Database(ABC):
 
     @abstractmethod
     def beat(self, attended: bool) -> Beat:
-        """Called once a second: count the time as served. `attended` says whether anyone is in a room."""
+        """Called once a second: count the time as served, if a move could be committed now.
+
+        `attended` says whether anyone is in a room.
+        """
 
     @abstractmethod
     def close(self) -> None: ...
@@ -61,6 +64,10 @@ class Database(ABC):
     def file_entries(self, rooms: Iterable[str]) -> None:
         """Call before reading `entries`, which may lack these rooms' latest until then."""
         return
+
+    def entry_tables(self, rooms: Iterable[str]) -> Sequence[str]:
+        """Where to read these rooms' entries, even while nothing can be written."""
+        return ["entries"]
 
     def lock(self, name: str) -> None:
         """Keep other servers from taking this lock until the transaction ends."""

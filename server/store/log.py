@@ -12,6 +12,8 @@ from server.store.database import Database, Row, StoreError, marks
 from server.store.records import Append, Bookmark, ChatLine, Hint, Listing, Result, RoomNews
 
 RECENT_CHAT_LINES = 50
+FLEETING_CHAT_SECONDS = 60  # for a line that is stored only so that other servers can read it
+ENTRIES_AT_ONCE = 250
 
 
 def append(database: Database, batch: Sequence[Append]) -> list[bool]:
@@ -61,27 +63,37 @@ def _index(database: Database, item: Append) -> None:
     if item.due is not None:
         database.execute("UPDATE rooms SET due = ? WHERE code = ?", _finite(item.due), item.room)
     if item.checkpoint:
-        database.execute(
-            "INSERT INTO checkpoints VALUES (?, ?, ?) "
-            "ON CONFLICT (room) DO UPDATE SET seq = excluded.seq, state = excluded.state",
-            *(item.room, item.seq, item.checkpoint),
-        )
+        _checkpoint(database, item.room, item.seq, item.checkpoint)
     for new in item.opens:
         if database.insert_entries([(new.room, new.seq, new.entry)]):
             raise StoreError(f"the code {new.room} is taken")
         _index(database, new)
 
 
+def _checkpoint(database: Database, room: str, seq: int, state: str) -> None:
+    database.execute(
+        "INSERT INTO checkpoints VALUES (?, ?, ?) "
+        "ON CONFLICT (room) DO UPDATE SET seq = excluded.seq, state = excluded.state",
+        *(room, seq, state),
+    )
+
+
+def save_checkpoint(database: Database, room: str, seq: int, state: str) -> None:
+    with database.transaction():
+        _checkpoint(database, room, seq, state)
+
+
 def _list(database: Database, room: str, listing: Listing, keep_seats: bool) -> None:
     finished = listing.status == "finished"
+    ended = time.time() if finished else None
     database.execute(
-        "INSERT INTO rooms VALUES (?, ?, ?, ?, ?, NULL, ?) ON CONFLICT (code) DO UPDATE "
-        "SET listed = excluded.listed, joinable = excluded.joinable, listing = excluded.listing",
+        "INSERT INTO rooms VALUES (?, ?, ?, ?, ?, NULL, ?, ?) ON CONFLICT (code) DO UPDATE "
+        "SET listed = excluded.listed, joinable = excluded.joinable, listing = excluded.listing, "
+        "closed = excluded.closed",
         *(room, listing.kind, int(not listing.private and not finished), int(listing.joinable)),
-        *(time.time(), msgspec.json.encode(listing).decode()),
+        *(time.time(), msgspec.json.encode(listing).decode(), ended),
     )
     database.execute("DELETE FROM seats WHERE room = ?", room)
-    ended = time.time() if finished else None
     for sitter in listing.sitters:
         if not sitter.bot and (keep_seats or not finished):
             database.execute("INSERT INTO seats VALUES (?, ?, ?)", room, sitter.player, ended)
@@ -116,7 +128,15 @@ def due_rooms(database: Database, now: float, most: int) -> list[str]:
     return [code for (code,) in rows]
 
 
-def say(database: Database, room: str, player: str, name: str, text: str, key: str | None = None) -> ChatLine:
+def say(
+    database: Database,
+    room: str,
+    player: str,
+    name: str,
+    text: str,
+    key: str | None = None,
+    is_kept: bool = True,
+) -> ChatLine:
     """The line as it was stored: just now, or when the player first sent it with that key."""
     with database.transaction():
         database.lock(f"chat {room}")
@@ -125,7 +145,8 @@ def say(database: Database, room: str, player: str, name: str, text: str, key: s
             return ChatLine(*said[0])
         ((last,),) = database.execute("SELECT coalesce(max(number), 0) FROM chat WHERE room = ?", room)
         line = ChatLine(last + 1, player, name, text)
-        database.execute("INSERT INTO chat VALUES (?, ?, ?, ?, ?, ?)", room, *line, key)
+        lapses = None if is_kept else time.time() + FLEETING_CHAT_SECONDS
+        database.execute("INSERT INTO chat VALUES (?, ?, ?, ?, ?, ?, ?)", room, *line, key, lapses)
         database.execute(
             "DELETE FROM chat WHERE room = ? AND number <= ?", room, line.number - RECENT_CHAT_LINES
         )
@@ -134,16 +155,16 @@ def say(database: Database, room: str, player: str, name: str, text: str, key: s
 
 
 _READ = """
-WITH wanted (room, seq, chat) AS (VALUES {}),
+WITH wanted (room, seq, chat) AS (VALUES {wanted}),
 start (room, seq, chat, state) AS (
-    SELECT w.room, coalesce(c.seq, w.seq), w.chat, c.state
+    SELECT w.room, coalesce(c.seq, CASE WHEN w.seq < 0 THEN 0 ELSE w.seq END), w.chat, c.state
     FROM wanted w LEFT JOIN checkpoints c ON c.room = w.room AND w.seq < 0
 )
-SELECT s.room, 'room', 0, s.state, NULL, NULL, r.due FROM start s JOIN rooms r ON r.code = s.room
-UNION ALL SELECT s.room, 'entry', e.seq, e.entry, NULL, NULL, NULL
-    FROM start s JOIN entries e ON e.room = s.room AND e.seq > s.seq
+SELECT s.room, 'room', 0, s.state, NULL, NULL, r.due
+    FROM start s JOIN rooms r ON r.code = s.room AND r.kind <> ''
+{entries}
 UNION ALL SELECT s.room, 'chat', c.number, c.player, c.name, c.text, NULL
-    FROM start s JOIN chat c ON c.room = s.room AND c.number > s.chat
+    FROM start s JOIN chat c ON c.room = s.room AND c.number > s.chat AND c.text <> ''
 UNION ALL SELECT s.room, 'result', 0, x.result, NULL, NULL, NULL
     FROM start s JOIN results x ON x.room = s.room
 UNION ALL SELECT s.room, 'name', 0, p.id, p.name, NULL, NULL
@@ -151,13 +172,17 @@ UNION ALL SELECT s.room, 'name', 0, p.id, p.name, NULL, NULL
 UNION ALL SELECT s.room, 'presence', 0, p.player, NULL, NULL, NULL
     FROM start s JOIN presence p ON p.room = s.room AND p.server <> ?
 """
+_ENTRIES = f"""UNION ALL SELECT s.room, 'entry', e.seq, e.entry, NULL, NULL, NULL
+    FROM start s JOIN {{}} e ON e.room = s.room AND e.seq > s.seq AND e.seq <= s.seq + {ENTRIES_AT_ONCE}
+"""
 
 
 def read(database: Database, bookmarks: Sequence[Bookmark]) -> list[RoomNews | None]:
     """The news of different rooms, None for each that does not exist. One statement, so of one instant."""
-    database.file_entries(bookmark.room for bookmark in bookmarks)
+    tables = database.entry_tables(bookmark.room for bookmark in bookmarks)
+    sql = _READ.format(wanted=marks(len(bookmarks), 3), entries="".join(map(_ENTRIES.format, tables)))
     values = [value for room, seq, chat in bookmarks for value in (room, -1 if seq is None else seq, chat)]
-    rows = database.execute(_READ.format(marks(len(bookmarks), 3)), *values, database.server)
+    rows = database.execute(sql, *values, database.server)
     rooms: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in sorted(rows, key=lambda row: row[2]):
         rooms[row[0]][row[1]].append(row[2:])

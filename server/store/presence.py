@@ -1,6 +1,6 @@
 """Who attends which room, and the public rooms that have one of their players in attendance."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import chain
 
 import msgspec
@@ -13,7 +13,7 @@ Attendance = tuple[str, str]  # room, player
 
 EXACTLY_COUNTED = 200
 _ROWS_A_STATEMENT = 200
-_MOST_OPEN_ROOMS = 1000
+_MOST_OPEN_ROOMS = 200
 _ATTENDED = """FROM rooms r WHERE listed = 1 AND EXISTS (
     SELECT 1 FROM presence p JOIN seats s ON s.room = p.room AND s.player = p.player WHERE p.room = r.code
 )"""
@@ -40,24 +40,33 @@ def arrive(database: Database, room: str, player: str) -> None:
     )
 
 
-def lobby(database: Database, skip: int, most: int) -> tuple[int, list[tuple[str, Listing]]]:
-    """How many rooms there are, and some: those with a free seat first, then the newest."""
-    in_order = f"{_ATTENDED} ORDER BY joinable DESC, opened DESC LIMIT ?"
-    ((total,),) = database.execute(f"SELECT count(*) FROM (SELECT 1 {in_order}) found", EXACTLY_COUNTED + 1)
-    if total > EXACTLY_COUNTED:
-        # Looking for the players of thousands of rooms would keep every move waiting.
-        ((total,),) = database.execute("SELECT count(*) FROM rooms WHERE listed = 1")
-    sql = f"SELECT code, listing {in_order} OFFSET ?"
-    found = _listings(database.execute(sql, most, skip))
-    names = accounts.names(database, [sitter.player for _, listing in found for sitter in listing.sitters])
-    return total, [(code, listing.renamed(names)) for code, listing in found]
+def lobby(database: Database, most: int) -> tuple[int, list[str]]:
+    """How many rooms there are, and the first so many: those with a free seat, then the newest."""
+    sql = f"SELECT code {_ATTENDED} ORDER BY joinable DESC, opened DESC LIMIT ?"
+    codes = [code for (code,) in database.execute(sql, max(most, EXACTLY_COUNTED + 1))]
+    if len(codes) <= EXACTLY_COUNTED:
+        return len(codes), codes
+    # Looking for the players of thousands of rooms would keep every move waiting.
+    return database.execute("SELECT count(*) FROM rooms WHERE listed = 1")[0][0], codes
 
 
-def open_rooms(database: Database, kind: str) -> tuple[int, list[tuple[str, Listing]]]:
-    """A ticket for opening a room instead, and the rooms with a free seat, longest-waiting first."""
+def listings(database: Database, codes: Sequence[str]) -> list[tuple[str, Listing]]:
+    """In the same order, and with the names that the players have now."""
+    sql = f"SELECT code, listing FROM rooms WHERE code IN ({marks(len(codes))})"
+    found = dict(_listings(database.execute(sql, *codes))) if codes else {}
+    names = accounts.names(database, [sitter.player for it in found.values() for sitter in it.sitters])
+    return [(code, found[code].renamed(names)) for code in codes if code in found]
+
+
+def open_rooms(database: Database, kind: str, options: Mapping[str, object]) -> tuple[int, list[str]]:
+    """A ticket for opening a room instead, and those with a free seat and these options, oldest first."""
     ((ticket,),) = database.execute("SELECT value FROM counters WHERE name = 'quick_rooms'")
-    sql = f"SELECT code, listing {_ATTENDED} AND joinable = 1 AND kind = ? ORDER BY opened LIMIT ?"
-    return int(ticket), _listings(database.execute(sql, kind, _MOST_OPEN_ROOMS))
+    # In a listing's JSON a comma or a brace follows each option, and a quote in a name is escaped.
+    pairs = [msgspec.json.encode({name: value}).decode()[1:-1] for name, value in options.items()]
+    agrees = " AND (listing LIKE ? OR listing LIKE ?)" * len(pairs)
+    patterns = [f"%{pair}{end}%" for pair in pairs for end in ",}"]
+    sql = f"SELECT code {_ATTENDED} AND joinable = 1 AND kind = ?{agrees} ORDER BY opened LIMIT ?"
+    return int(ticket), [code for (code,) in database.execute(sql, kind, *patterns, _MOST_OPEN_ROOMS)]
 
 
 def _listings(rows: list[Row]) -> list[tuple[str, Listing]]:

@@ -1,5 +1,7 @@
 """The tables, as migrations that both databases run. The format's version is the number applied."""
 
+import time
+
 from server.store.database import Database, StoreError
 
 # A released migration is never edited. To change the format, add one.
@@ -58,6 +60,12 @@ MIGRATIONS = (
     ALTER TABLE people RENAME TO players;
     CREATE INDEX players_by_rank ON players (established DESC, rating DESC, id) WHERE rating IS NOT NULL;
     ALTER TABLE chat ADD COLUMN key TEXT;
+    ALTER TABLE chat ADD COLUMN lapses DOUBLE PRECISION;
+    CREATE INDEX chat_by_lapse ON chat (lapses) WHERE lapses IS NOT NULL;
+    ALTER TABLE rooms ADD COLUMN closed DOUBLE PRECISION;
+    UPDATE rooms SET closed = coalesce((SELECT max(ended) FROM seats WHERE room = code), {now})
+        WHERE listing LIKE '%"status":"finished"%';
+    CREATE INDEX rooms_by_close ON rooms (closed) WHERE closed IS NOT NULL;
     CREATE TABLE learners (player TEXT PRIMARY KEY, progress TEXT NOT NULL)
     """,
 )
@@ -102,6 +110,6 @@ def check_readable(database: Database, version: int) -> None:
 def migrate(database: Database, version: int, clustered: str = "") -> None:
     """Bring the tables from `version` to the present, within the caller's transaction."""
     for number, script in enumerate(MIGRATIONS[version:], version + 1):
-        for statement in script.format(clustered=clustered).split(";"):
+        for statement in script.format(clustered=clustered, now=time.time()).split(";"):
             database.execute(statement)
         database.execute("UPDATE counters SET value = ? WHERE name = 'format'", number)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -12,7 +13,7 @@ from tempfile import TemporaryDirectory
 from filelock import FileLock, Timeout
 
 from server.logs import logger
-from server.store import schema
+from server.store import schema, sqlite_wal
 from server.store.database import LONGEST_BEAT, Beat, Database, Row, StoreError
 from server.store.sqlite_entries import UNFILED, EntryWriter
 
@@ -21,6 +22,7 @@ _APPLICATION_ID = int.from_bytes(b"Flip")
 _HEADER = b"SQLite format 3\0"
 _FULL_CHECK_BYTES = 32 * 2**20
 _UNATTENDED_SAVE_SECONDS = 60
+_LOCK_SECONDS = 1
 
 
 class SqliteDatabase(Database):
@@ -30,6 +32,8 @@ class SqliteDatabase(Database):
     def __init__(self, location: str, name: str | None = None) -> None:
         self.name = name or location
         self._entries = EntryWriter(self)
+        self._written = threading.Event()
+        self._locked_out = False
         with ExitStack() as cleanup:
             try:
                 self._open(location, cleanup)
@@ -48,7 +52,9 @@ class SqliteDatabase(Database):
             _check_header(path)
             cleanup.enter_context(_sole_use(path))
             version = self._inspect(path)
-        self._connection = sqlite3.connect(location, isolation_level=None, check_same_thread=False, timeout=2)
+        self._connection = sqlite3.connect(
+            location, isolation_level=None, check_same_thread=False, timeout=_LOCK_SECONDS
+        )
         cleanup.callback(self._connection.close)
         # Each move rewrites its room's last page, so small pages make a commit cheap.
         pragmas = (
@@ -58,7 +64,7 @@ class SqliteDatabase(Database):
             "fullfsync=ON",
             "temp_store=MEMORY",
         )
-        for pragma in (*pragmas, "cache_size=-2000"):
+        for pragma in (*pragmas, "cache_size=-2000", f"wal_autocheckpoint={sqlite_wal.MOST_PAGES}"):
             self.execute(f"PRAGMA {pragma}")
         if version < len(schema.MIGRATIONS):
             if version:
@@ -70,6 +76,8 @@ class SqliteDatabase(Database):
         self.execute(f"CREATE TEMP TABLE {schema.PRESENCE} WITHOUT ROWID")
         self.execute(f"CREATE TABLE IF NOT EXISTS {UNFILED}")
         self.file_entries()
+        if location != IN_MEMORY:
+            self._written = cleanup.enter_context(sqlite_wal.copying_in_background(location))
 
     def _back_up(self, target: Path) -> None:
         """A migration cannot be undone, and the release before it cannot open the result."""
@@ -121,7 +129,15 @@ class SqliteDatabase(Database):
         try:
             return self._connection.execute(sql, values).fetchall()
         except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
+                self._be_locked_out(True)
             raise StoreError(f"{self.name}: {error}") from error
+
+    def _be_locked_out(self, locked_out: bool) -> None:
+        """Once one write has waited in vain for another program, the rest fail at once and let reads by."""
+        if locked_out != self._locked_out:
+            self._locked_out = locked_out
+            self._connection.execute(f"PRAGMA busy_timeout={0 if locked_out else _LOCK_SECONDS * 1000}")
 
     def rows(self, table: str) -> Iterator[Row]:
         try:
@@ -135,6 +151,8 @@ class SqliteDatabase(Database):
         try:
             yield
             self.execute("COMMIT")
+            if not self._written.is_set():
+                self._written.set()
         except BaseException:
             self._entries.doubt()
             raise
@@ -150,18 +168,27 @@ class SqliteDatabase(Database):
             with self.transaction():
                 self._entries.file()
 
+    def entry_tables(self, rooms: Iterable[str]) -> Sequence[str]:
+        try:
+            self.file_entries(rooms)
+        except StoreError:
+            return ["entries", "unfiled"]
+        return ["entries"]
+
     def beat(self, attended: bool) -> Beat:
         self.file_entries()
-        now = time.monotonic()
-        served = self._served + min(now - self._beat_at, LONGEST_BEAT)
-        if attended or served > self._saved + _UNATTENDED_SAVE_SECONDS:
-            self._save(served)
-        self._served, self._beat_at = served, now
+        with self.transaction():
+            self.execute(
+                "DELETE FROM counters WHERE 0"
+            )  # takes the lock that a move needs, and writes nothing
+            now = time.monotonic()
+            gap = now - self._beat_at
+            served = self._served + (gap if gap <= LONGEST_BEAT else 0)
+            if is_saved := attended or served > self._saved + _UNATTENDED_SAVE_SECONDS:
+                self.execute("UPDATE counters SET value = ? WHERE name = 'served'", served)
+        self._served, self._beat_at, self._saved = served, now, served if is_saved else self._saved
+        self._be_locked_out(False)
         return Beat(served)
-
-    def _save(self, served: float) -> None:
-        self.execute("UPDATE counters SET value = ? WHERE name = 'served'", served)
-        self._saved = served
 
     def close(self) -> None:
         with self._cleanup, suppress(StoreError):

@@ -4,6 +4,7 @@ import asyncio
 import queue
 import re
 import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -61,14 +62,15 @@ def _require_psycopg() -> None:
 
 
 class Store:
-    """Work is done in the order in which it was asked for. Failures arrive as StoreError."""
+    """Appends go first, and other work in the order of asking. Failures arrive as StoreError."""
 
     def __init__(self, database: Database) -> None:
         self.shared = database.shared
         self._database = database
         self._loop = asyncio.get_running_loop()
-        self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
-        self._appends = Batcher(self._submit, log.append)
+        self._jobs: deque[_Job] = deque()
+        self._bell: queue.SimpleQueue[bool] = queue.SimpleQueue()  # rung for each job, and with False to stop
+        self._appends = Batcher(self._submit_first, log.append)
         self._reads = Batcher(self._submit, log.read)
         self._attending: set[Attendance] = set()
         self._unrecorded: dict[Attendance, bool] = {}
@@ -97,7 +99,12 @@ class Store:
 
     def _submit(self, work: Callable[[Database], Any], done: Done) -> None:
         self._record_presence()
-        self._jobs.put((work, done))
+        self._jobs.append((work, done))
+        self._bell.put(True)
+
+    def _submit_first(self, work: Callable[[Database], Any], done: Done) -> None:
+        self._jobs.appendleft((work, done))
+        self._bell.put(True)
 
     def attend(self, room: str, player: str, present: bool) -> None:
         """Nobody waits for this, but all that is asked later sees it."""
@@ -109,7 +116,7 @@ class Store:
     def _record_presence(self) -> None:
         if self._unrecorded:
             changes, self._unrecorded = self._unrecorded, {}
-            self._jobs.put((partial(presence.record, changes=changes), partial(self._recorded, changes)))
+            self._submit(partial(presence.record, changes=changes), partial(self._recorded, changes))
 
     def _recorded(self, changes: dict[Attendance, bool], _: None, error: Exception | None) -> None:
         if error:
@@ -131,17 +138,19 @@ class Store:
         """After all that has been asked for."""
         self._closing = True
         closed = self.ask(lambda database: database.close())
-        self._jobs.put(None)
+        self._bell.put(False)
         await closed
 
     def _work(self) -> None:
-        while job := self._jobs.get():
-            work, done = job
-            try:
-                self._call_on_loop(done, self._database.run(work, self._refuse_the_rest), None)
-            except Exception as error:
-                self._call_on_loop(done, None, error)
-            del job, work, done
+        while self._bell.get():
+            with suppress(IndexError):  # it was refused while it waited
+                self._do(*self._jobs.popleft())
+
+    def _do(self, work: Callable[[Database], Any], done: Done) -> None:
+        try:
+            self._call_on_loop(done, self._database.run(work, self._refuse_the_rest), None)
+        except Exception as error:
+            self._call_on_loop(done, None, error)
 
     def _refuse_the_rest(self, error: StoreError) -> None:
         """Those whose commit is in doubt must wait for the database to return. Nobody else need."""
@@ -152,9 +161,9 @@ class Store:
     def _refuse_waiting(self, error: StoreError) -> None:
         self._appends.refuse_waiting(error)
         self._reads.refuse_waiting(error)
-        with suppress(queue.Empty):
-            while not self._closing and (job := self._jobs.get_nowait()):
-                job[1](None, error)
+        with suppress(IndexError):
+            while not self._closing:
+                self._jobs.popleft()[1](None, error)
 
     def _call_on_loop(self, callback: Callable[..., None], *args: object) -> None:
         with suppress(RuntimeError):  # the loop has closed

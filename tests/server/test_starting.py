@@ -39,6 +39,7 @@ EXAMPLES = {
     "claim_after": ("5", 5),
     "idle_after": ("5", 5),
     "expire_after": ("5", 5),
+    "prune_after": ("5", 5),
     "bot_pause": ("0", 0),
     "bot_workers": ("2", 2),
     "metrics_port": ("9100", 9100),

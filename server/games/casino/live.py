@@ -30,6 +30,7 @@ class LiveTable(DropInGame[AnyTable]):
 
     event_types: tuple[type[Event], ...] = tables.EVENTS
     most_seats = MOST_SEATS
+    endless_moves = frozenset({"bet", "remove", "repeat", "off", "on"})
 
     @abstractmethod
     def rules(self, options: Options) -> Rules[Any]:

@@ -4,7 +4,6 @@ from protocol import replies, requests
 from protocol.device_codes import LIFE_SECONDS
 from protocol.errors import Code, Refusal
 from server.hub import limits
-from server.hub.audience import waits_for
 from server.hub.client import Client
 from server.hub.handlers.finding import look_up
 from server.hub.hub import Hub
@@ -23,8 +22,7 @@ async def rename(hub: Hub, client: Client, request: requests.Rename) -> None:
     client.name = request.name
     client.reply(replies.Renamed(name=request.name))
     await hub.logins.review([client.player])
-    for live in hub.registry.rooms_of(client):
-        live.recount()
+    await hub.registry.recount(client)
 
 
 async def link_device(hub: Hub, client: Client, request: requests.LinkDevice) -> None:
@@ -67,6 +65,4 @@ async def sign_out(hub: Hub, client: Client, request: requests.SignOut) -> None:
 
 async def set_away(hub: Hub, client: Client, request: requests.SetAway) -> None:
     client.away = request.away
-    for live in hub.registry.rooms_of(client):
-        if waits_for(live.room, client.player):
-            live.recount()
+    await hub.registry.recount(client)

@@ -1,5 +1,6 @@
 """What a seated player does."""
 
+import asyncio
 from functools import partial
 
 from protocol import requests
@@ -27,6 +28,8 @@ class Stale(Refusal):
 async def move(hub: Hub, client: Client, request: requests.MakeMove) -> None:
     live = await find_own(hub, client, request.room)
     player, seq, chosen = client.player, request.seq, request.move
+    if chosen.kind in live.room.game.endless_moves:
+        await _slow_down(hub, client)
     try:
         await live.submit(lambda room, moment: decisions.move(room, moment, player, seq, chosen), seen=seq)
     except Refusal as refusal:
@@ -37,6 +40,14 @@ async def move(hub: Hub, client: Client, request: requests.MakeMove) -> None:
     if client.refused_lately:
         # A bot at full speed loses many a harmless race, and must not be dropped for it.
         client.refused_lately = not hub.allowances.refund(limits.REFUSALS, client.key)
+
+
+async def _slow_down(hub: Hub, client: Client) -> None:
+    allowances = (limits.BETS, client.key), (limits.ALL_BETS, client.address)
+    seconds = max(hub.allowances.wait_for(*allowance) for allowance in allowances)
+    for allowance in allowances:
+        hub.allowances.charge(*allowance)
+    await asyncio.sleep(seconds)
 
 
 async def resign(hub: Hub, client: Client, request: requests.Resign) -> None:

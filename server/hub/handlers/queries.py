@@ -1,6 +1,7 @@
 """Requests that change nothing."""
 
 from protocol import requests
+from protocol.replies import Transcript
 from server.hub import limits, lookups
 from server.hub.client import Client
 from server.hub.handlers.finding import find, look_up
@@ -10,7 +11,8 @@ from server.hub.hub import Hub
 async def get_transcript(hub: Hub, client: Client, request: requests.GetTranscript) -> None:
     hub.allowances.spend(limits.TRANSCRIPTS, client.key)
     live = await find(hub, client, request.room)
-    client.reply(await lookups.transcript(hub.store, live.room))
+    lines = await lookups.transcript(hub.store, hub.study_pool, live.room, client.address)
+    client.reply(Transcript.model_construct(room=live.code, lines=lines))
 
 
 async def get_guide(hub: Hub, client: Client, request: requests.GetGuide) -> None:

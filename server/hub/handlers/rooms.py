@@ -40,8 +40,14 @@ async def chat(hub: Hub, client: Client, request: requests.Say) -> None:
     live = await find(hub, client, request.room)
     if live.code not in client.rooms:
         raise Refusal(Code.NOT_IN_ROOM, f"Join or watch room {live.code} before you chat in it.")
-    hub.allowances.spend(limits.CHAT, client.key)
-    line = await hub.store.ask(log.say, live.code, client.player, client.name, request.text, request.key)
+    allowances = hub.allowances
+    allowances.spend(limits.CHAT, client.key)
+    if live.room.seat_of(client.player) is None:
+        allowances.spend(limits.SPECTATORS_CHAT, live.code)
+    if is_kept := not allowances.wait_for(limits.KEPT_CHAT, client.address):
+        allowances.charge(limits.KEPT_CHAT, client.address)
+    said = live.code, client.player, client.name, request.text
+    line = await hub.store.ask(log.say, *said, request.key, is_kept)
     if line.number > live.audience.last_chat_number + 1:
         await live.submit(no_change, LATEST)  # something was said on another server meanwhile
     live.audience.hear([line])

@@ -86,7 +86,7 @@ async def get_bot_turn(hub: Hub, client: Client, request: requests.GetBotTurn) -
 async def get_review(hub: Hub, client: Client, request: requests.GetReview) -> None:
     hub.allowances.spend(limits.REVIEWS, client.key)
     room, run = (await find(hub, client, request.room)).room, hub.study_pool.run
-    record = await run(review.finished_games, await _lines(hub, room), owner=client.address)
+    record = await run(review.finished_games, await _lines(hub, client, room), owner=client.address)
     if not record.games:
         raise Refusal(Code.WRONG_PHASE, f"No game in room {room.code} has been played to its end.")
     # A job for each game, so that others take their turns in between.
@@ -100,7 +100,7 @@ async def get_replay(hub: Hub, client: Client, request: requests.GetReplay) -> N
     hub.allowances.spend(limits.TRANSCRIPTS, client.key)
     room, run = (await find(hub, client, request.room)).room, hub.study_pool.run
     read = review.finished_games if _is_between_people(room) else review.all_games
-    record = await run(read, await _lines(hub, room), owner=client.address)
+    record = await run(read, await _lines(hub, client, room), owner=client.address)
     if request.game > len(record.games):
         raise Refusal(
             Code.WRONG_PHASE, f"Game {request.game} of room {room.code} has not been played to its end."
@@ -115,7 +115,7 @@ async def take_back(hub: Hub, client: Client, request: requests.TakeBack) -> Non
     await live.submit(no_change, request.seq)
     seat = match.may_take_back(live.room, client.player, request.seq)
     undoing = await hub.study_pool.run(
-        coach.undoing, await _lines(hub, live.room), seat, owner=client.address
+        coach.undoing, await _lines(hub, client, live.room), seat, owner=client.address
     )
     await live.submit(partial(match.take_back, player=client.player, seq=request.seq, undoing=undoing))
 
@@ -154,8 +154,8 @@ async def get_lesson(hub: Hub, client: Client, request: requests.GetLesson) -> N
     client.reply(lesson())
 
 
-async def _lines(hub: Hub, room: AnyRoom) -> list[str]:
-    return (await lookups.transcript(hub.store, room)).lines
+async def _lines(hub: Hub, client: Client, room: AnyRoom) -> list[str]:
+    return await lookups.transcript(hub.store, hub.study_pool, room, client.address)
 
 
 async def _fair(hub: Hub, client: Client, table: Table) -> Table:

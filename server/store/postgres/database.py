@@ -134,6 +134,7 @@ class PostgresDatabase(Database):
         self._listener = hints.Listener(self._for_listening, self.server, on_hint)
 
     def beat(self, attended: bool) -> Beat:
+        self._heartbeat.check_writable()
         self._receipts.discard()
         return self._heartbeat.beat()
 

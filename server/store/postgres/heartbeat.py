@@ -3,7 +3,10 @@
 Each step is one round trip, so a server that freezes never holds a lock that the others' beats need.
 """
 
-from server.store.database import LONGEST_BEAT, Beat
+from contextlib import suppress
+
+from server.store import schema
+from server.store.database import LONGEST_BEAT, Beat, StoreError
 from server.store.postgres import hints
 from server.store.postgres.connection import PostgresConnection
 
@@ -12,12 +15,12 @@ LAPSE_SECONDS = 5.0
 
 TABLE = "servers (id TEXT PRIMARY KEY, served DOUBLE PRECISION NOT NULL, beat_at TIMESTAMPTZ NOT NULL)"
 
-# Each server vouches for the time since its last beat, up to LONGEST_BEAT. Only the database's clock is read.
+# Each server vouches for the time since its last beat, if that was lately. Only the database's clock is read.
 _BEAT = f"""
 WITH clock AS (
     UPDATE counters SET value = greatest(value, (
-        SELECT max(served + least({LONGEST_BEAT}, extract(epoch FROM clock_timestamp() - beat_at)))
-        FROM servers
+        SELECT max(served + gap) FROM servers, extract(epoch FROM clock_timestamp() - beat_at) gap
+        WHERE gap <= {LONGEST_BEAT}
     )) WHERE name = 'served' RETURNING value
 ), me AS (
     INSERT INTO servers SELECT ?, value, clock_timestamp() FROM clock
@@ -26,6 +29,8 @@ WITH clock AS (
 )
 SELECT value, inserted, (SELECT min(served) FROM servers WHERE id <> me.id) FROM clock, me
 """
+_WRITTEN = ", ".join((*schema.TABLES, "presence", "receipts"))
+_CAN_WRITE = f"SET LOCAL lock_timeout = '500ms'; LOCK {_WRITTEN} IN ROW EXCLUSIVE MODE"
 
 
 class Heartbeat:
@@ -33,6 +38,20 @@ class Heartbeat:
         self._connection = connection
         self._server = server
         self._missed = False
+        self._locked_out = False
+
+    def check_writable(self) -> None:
+        """While a table is locked, as by CREATE INDEX, writes fail at once so that reads get through."""
+        try:
+            self._connection.execute(_CAN_WRITE)
+        except StoreError:
+            self._locked_out = True
+            with suppress(StoreError):
+                self._connection.execute("SET lock_timeout = '10ms'")
+            raise
+        if self._locked_out:
+            self._connection.execute("RESET lock_timeout")
+            self._locked_out = False
 
     def beat(self) -> Beat:
         # The beat whose answer was lost may be the one that found this server forgotten.

@@ -123,7 +123,15 @@ async def test_behind_a_named_proxy_each_caller_counts_apart_and_cannot_forge_a_
     url = (await serve(max_per_address=1, trusted_proxy=LOOPBACK_PROXY)).url
     held = [await coming_from(url, address) for address in ("192.0.2.1", "192.0.2.2", "2001:db8::1", "?")]
 
-    for same in ("192.0.2.9, 192.0.2.1", "192.0.2.1, 127.0.0.1", "::ffff:192.0.2.2", "2001:db8::2", "!"):
+    for same in (
+        "192.0.2.9, 192.0.2.1",
+        "192.0.2.1, 127.0.0.1",
+        "::ffff:192.0.2.2",
+        "192.0.2.2:4711",
+        "[2001:db8::3]:4711",
+        "2001:db8::2",
+        "!",
+    ):
         with pytest.raises(InvalidStatus, match="429"):
             await coming_from(url, same)
     await held[0].hello()

@@ -1,10 +1,12 @@
 """Plain HTTP, junk, origins, TLS and metrics."""
 
+import errno
 import json
 import socket
 import ssl
 from contextlib import suppress
 from ipaddress import ip_network
+from types import SimpleNamespace
 
 import pytest
 import trustme
@@ -12,6 +14,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from protocol.errors import CommandError
+from server.net import listener
 from tests.harness import Wire, eventually, start_match
 from tests.server.support import (
     JUNK,
@@ -170,3 +173,24 @@ async def test_a_private_server_opens_no_port(serve):
     wire = await Wire(await connect("ws://local/", sock=await server.connect())).hello()
 
     assert (server.port, wire.welcome["addresses"]) == (None, [])
+
+
+@pytest.mark.parametrize(
+    "junk", [it for it in JUNK if not it.startswith(UPGRADE)], ids=lambda it: str(it[:30])
+)
+async def test_whatever_is_asked_gets_an_http_answer(server, junk):
+    """A proxy takes a server that hangs up without one for dead."""
+    assert (await exchange(server.port, junk)).startswith(b"HTTP/1.1 ")
+
+
+async def test_a_post_with_a_large_body_is_answered(server):
+    request = b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1000000\r\n\r\n" + b"a" * 1_000_000
+    assert (await exchange(server.port, request)).startswith(b"HTTP/1.1 405 ")
+
+
+async def test_running_out_of_open_files_is_logged(server, monkeypatch, caplog):
+    def refuse(*_):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    monkeypatch.setattr(listener, "os", SimpleNamespace(open=refuse, close=None, devnull="", O_RDONLY=0))
+    await eventually(lambda: "turned away: Too many open files" in caplog.text)

@@ -162,31 +162,42 @@ def test_the_lobby_lists_public_rooms_with_a_player_present_and_free_seats_first
     presence.record(database, {(room.room, room.listing.sitters[0].player): True for room in rooms})
     presence.record(database, {("GONE", "e"): False, ("GONE", "spectator"): True})
 
-    total, listed = presence.lobby(database, 0, 9)
+    total, listed = presence.lobby(database, 9)
 
-    assert (total, [code for code, _ in listed]) == (4, ["CRAPS", "NEW", "OLD", "FULL"])
-    assert presence.open_rooms(database, "flip")[1] == [("OLD", listing("a")), ("NEW", listing("b"))]
+    assert (total, listed) == (4, ["CRAPS", "NEW", "OLD", "FULL"])
+    assert presence.open_rooms(database, "flip", {})[1] == ["OLD", "NEW"]
+    assert presence.listings(database, ["OLD", "NEW"]) == [("OLD", listing("a")), ("NEW", listing("b"))]
+
+
+def test_no_number_of_rooms_with_other_options_hides_the_one_that_agrees(database):
+    rooms = [opening(f"R{number}", f"p{number}") for number in range(250)]
+    for room, target in zip(rooms, [500] * 248 + [5, 50], strict=True):
+        room.listing = replace(room.listing, options={"target": target, "clock": None})
+    log.append(database, rooms)
+    presence.record(database, {(room.room, room.listing.sitters[0].player): True for room in rooms})
+
+    assert presence.open_rooms(database, "flip", {"target": 50, "clock": None})[1] == ["R249"]
 
 
 def test_a_large_lobby_counts_deserted_rooms_too_but_never_lists_them(database):
     codes = [f"R{number}" for number in range(presence.EXACTLY_COUNTED + 2)]
     log.append(database, [opening(code, code) for code in codes])
     presence.record(database, {(code, code): True for code in codes[2:]})
-    assert presence.lobby(database, 0, 1)[0] == presence.EXACTLY_COUNTED
+    assert presence.lobby(database, 1)[0] == presence.EXACTLY_COUNTED
 
     presence.record(database, {(codes[1], codes[1]): True})
-    total, listed = presence.lobby(database, 0, len(codes))
+    total, listed = presence.lobby(database, len(codes))
 
     assert total == len(codes)
-    assert {code for code, _ in listed} == set(codes[1:])
+    assert set(listed) == set(codes[1:])
 
 
 def test_a_ticket_opens_one_room(database):
-    ticket, _ = presence.open_rooms(database, "flip")
+    ticket, _ = presence.open_rooms(database, "flip", {})
 
     assert log.append(database, [opening("A", ticket=ticket), opening("B", ticket=ticket)]) == [True, False]
     assert news(database, "B") is None
-    assert log.append(database, [opening("B", ticket=presence.open_rooms(database, "flip")[0])]) == [True]
+    assert log.append(database, [opening("B", ticket=presence.open_rooms(database, "flip", {})[0])]) == [True]
 
 
 def test_all_but_presence_outlives_its_server(location, opened):
@@ -201,7 +212,7 @@ def test_all_but_presence_outlives_its_server(location, opened):
 
     assert contents(second) == before
     assert second.beat(attended=False).served >= served
-    assert presence.lobby(second, 0, 9) == (0, [])
+    assert presence.lobby(second, 9) == (0, [])
 
 
 def test_a_later_migration_runs_once_and_an_earlier_release_then_refuses_the_store(location, monkeypatch):

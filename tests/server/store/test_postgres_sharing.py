@@ -85,7 +85,7 @@ def test_a_gap_in_listening_is_followed_by_everything(postgres, proxy, opened):
     assert heard() == EVERYTHING
 
 
-def test_the_clock_counts_time_once_however_many_beat_and_hardly_at_all_if_none_does(pair, postgres):
+def test_the_clock_counts_time_once_however_many_beat_and_not_at_all_if_none_does(pair, postgres):
     start = pair[0].beat(True).served
     for _ in range(40):
         pass_time(postgres, 1)
@@ -93,7 +93,7 @@ def test_the_clock_counts_time_once_however_many_beat_and_hardly_at_all_if_none_
     pass_time(postgres, 3600)
 
     assert 40 <= running - start < 40 + PATIENCE
-    assert pair[0].beat(True).served == pytest.approx(running + LONGEST_BEAT)
+    assert pair[0].beat(True).served == running
     assert not pair[1].beat(True).forgotten
 
 
@@ -113,9 +113,9 @@ def test_a_server_that_stops_beating_loses_its_presence_and_is_told_so_if_it_ret
     heard = hints_to(alive)
     assert (news(alive, "A").elsewhere, news(silent, "A").elsewhere) == ({"ann"}, set())
 
-    for _ in range(3):
+    for _ in range(5):
         assert news(alive, "A").elsewhere == {"ann"}
-        pass_time(postgres, LONGEST_BEAT)
+        pass_time(postgres, LONGEST_BEAT / 2)
         alive.beat(True)
 
     assert news(alive, "A").elsewhere == set()
