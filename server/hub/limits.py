@@ -27,7 +27,7 @@ class Rate(NamedTuple):
 REFUSALS = Rate("refused requests", 300, 30)
 CHAT = Rate("chat lines", 20, 2)
 LOOKUPS = Rate("look-ups", 200, 20)
-TRANSCRIPTS = Rate("transcripts", 50, 2)
+TRANSCRIPTS = Rate("transcripts, replays and moves taken back", 50, 2)
 ANALYSES = Rate("analyses and hints", 100, 10)
 REVIEWS = Rate("reviews", 20, 0.5)
 PUZZLES = Rate("puzzles", 30, 1)

@@ -34,8 +34,9 @@ def stall_store():
 
     @contextmanager
     def stalled(server):
-        released = threading.Event()
-        server.hub.store.ask(lambda _: released.wait(PATIENCE))
+        begun, released = threading.Event(), threading.Event()
+        server.hub.store.ask(lambda _: (begun.set(), released.wait(PATIENCE)))
+        assert begun.wait(PATIENCE)
         try:
             yield
         finally:

@@ -102,27 +102,29 @@ async def test_a_rematch_that_loses_a_race_is_paid_for_once_and_comes_before_its
     assert (new["status"], charged.count(limits.ROOMS)) == ("playing", 1)
 
 
-@pytest.mark.parametrize("turns_later", range(8))
+@pytest.mark.parametrize("turns_later", [0, 1, 4, 16])
 async def test_a_hello_that_overlaps_a_rematch_finds_the_new_room(hub, turns_later):
     north, south, room = await seated_pair(hub)
     await south.ask(type="resign", room=room)
     await north.ask(type="rematch", room=room)
-    again, ask, asked = Caller(hub), hub.store.ask, []
+    again, append = Caller(hub), hub.store.append
 
-    def say_hello_meanwhile(*arguments):
-        asked.append(arguments)
-        if len(asked) == turns_later // 2 + 1:
-            hello = {"type": "hello", "protocol": 1, "name": "north", "token": north.welcome["token"]}
-            hub.tasks.loop.call_later(turns_later % 2 / 1000, lambda: again.send(**hello))
-        return ask(*arguments)
+    async def say_hello():
+        for _ in range(turns_later):
+            await asyncio.sleep(0)
+        again.send(type="hello", protocol=1, name="north", token=north.welcome["token"])
 
-    hub.store.ask = say_hello_meanwhile
-    answer = await south.ask(type="rematch", room=room)
+    async def append_late(item):
+        hub.store.append, hello = append, asyncio.create_task(say_hello())
+        if turns_later == 0:
+            await eventually(lambda: again.heard)  # welcomed with no rooms, as the commit is still to come
+        return (await asyncio.gather(append(item), hello))[0]
 
-    if answer[-1]["type"] == "done" and (new := answer[-2]["room"]) != room:
-        await eventually(lambda: new in [it["room"] for it in again.states()])
-    else:
-        assert "rematch" not in south.states()[-1] or south.states()[-1]["rematch"]["room"] is None
+    hub.store.append = lambda item: asyncio.create_task(append_late(item))
+    await south.ask(type="rematch", room=room)
+
+    (new,) = {it["room"] for it in south.states()} - {room}
+    await eventually(lambda: new in [it["room"] for it in again.states()])
 
 
 async def test_spectators_share_an_allowance_of_chat_that_never_silences_a_player(hub):
