@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from client.launch import Launch
-from client.net.address import parse_address
+from client.net.address import parse_address, with_device_code
 from client.net.names import read_name
 from server.command_line import Parser
 
@@ -44,6 +44,7 @@ def build_parser() -> Parser:
 
     add = parser.add_argument_group("a server").add_argument
     add("--host", help="a name, an IP address, either with :PORT, a URL, or an invitation link")
+    add("--link", metavar="CODE", help="become the player whose other device shows this code, or link")
     add("--password", help="if the server has one (or set FLIP_PASSWORD, or wait to be asked)")
     add("--ca", type=Path, metavar="FILE", help="trust this certificate for wss://")
 
@@ -98,11 +99,12 @@ def build_parser() -> Parser:
 
 
 def read_launch(parser: Parser, flags: argparse.Namespace) -> Launch:
+    is_online = flags.host is not None or flags.link is not None
     for flag in ("new", "join", "watch", "lobby"):
-        if getattr(flags, flag) not in (None, False) and flags.host is None:
+        if getattr(flags, flag) not in (None, False) and not is_online:
             parser.error(f"--{flag} needs --host")
     for flag in ("hotseat", "learn", "replay", "review"):
-        if getattr(flags, flag) and (flags.host is not None or flags.bot):
+        if getattr(flags, flag) and (is_online or flags.bot):
             parser.error(f"--{flag} goes with neither --host nor --bot")
     if flags.bot and (flags.join or flags.watch or flags.lobby):
         parser.error("--bot opens a room of its own, so it goes with none of --join, --watch and --lobby")
@@ -113,7 +115,9 @@ def read_launch(parser: Parser, flags: argparse.Namespace) -> Launch:
     options = (*(f"{name}={value}" for name, value in given.items() if value is not None), *flags.option)
     same = {field.name: getattr(flags, field.name) for field in fields(Launch) if field.name in flags}
     address = None if flags.host is None else parse_address(flags.host)
-    return replace(Launch(**same), address=address, password=password, options=options)
+    if is_linking := flags.link is not None:
+        address = with_device_code(address, flags.link)
+    return replace(Launch(**same), address=address, is_linking=is_linking, password=password, options=options)
 
 
 def tend_identities(flags: argparse.Namespace) -> str:

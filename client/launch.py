@@ -11,6 +11,7 @@ from client.net.names import login_name
 class Launch:
     name: str | None  # None: whoever this account has been before
     address: Address | None = None
+    is_linking: bool = False  # the address has a device code, and nobody need be asked about it
     password: str | None = field(default=None, repr=False)
     ca: Path | None = None
     game: str | None = None

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Sequence
 
-from client.commands import club, general, room, starting, study
+from client.commands import club, general, player, room, starting, study
 from client.games import GAMES
 from client.state.action import Action
 from client.state.actions import DEFAULT_KIND, Open, Tell
@@ -15,7 +15,7 @@ from protocol.errors import CommandError
 from protocol.text import as_typed_plainly
 
 _USAGE_WIDTH = 22
-QUIT = general.QUIT
+QUIT, GO = general.QUIT, player.GO
 
 
 def _help(model: Model, topic: str) -> Action:
@@ -44,10 +44,11 @@ _GROUPS = {
     "Learning from a match": study.COMMANDS,
     "Starting a game": starting.COMMANDS,
     "On a server": club.COMMANDS,
+    "You, on a server": player.COMMANDS,
     "Anywhere": (general.BACK, *general.COMMANDS, HELP, QUIT),
 }
 # On the bar these come first, where a narrow window cannot crowd them out.
-_URGENT = (general.BACK, *room.URGENT, *study.COMMANDS)
+_URGENT = (general.BACK, GO, *room.URGENT, *study.COMMANDS)
 
 
 def _kind(model: Model) -> str:

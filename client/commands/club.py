@@ -8,6 +8,7 @@ from client.state.command import ON_SERVER, Command, in_lobby
 from client.state.model import Model
 from client.state.room import tag
 from protocol.errors import CommandError
+from protocol.text import name_key
 
 _LONGEST_ID = 64
 
@@ -28,8 +29,8 @@ def _who(model: Model, text: str) -> str:
     found = [
         player
         for player, known in model.people.items()
-        if known.casefold() == text.casefold()
-        or (name.strip().casefold() in ("", known.casefold()) and player.startswith(piece))
+        if name_key(known) == name_key(text)
+        or (name_key(name) in ("", name_key(known)) and player.startswith(piece))
     ]
     if len(found) > 1:
         raise CommandError(f"Which one? {', '.join(model.people[one] + tag(one) for one in found[:8])}")

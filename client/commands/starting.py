@@ -7,9 +7,9 @@ from typing import Any
 from client.games import GAMES
 from client.games.options import examples, read_wish
 from client.net.address import parse_address, read_code
-from client.session.rooms import FREE
+from client.session.rooms import FREE, MAY_START
 from client.state.action import Action
-from client.state.actions import Connect, GoHome, Learn, Open, PlayBot, Start, Visit
+from client.state.actions import Connect, Consider, GoHome, Learn, Open, PlayBot, Start, Visit
 from client.state.command import ON_SERVER, Command, Need, in_lobby
 from client.state.model import Model
 from client.state.screens import HomeSheet, Sheet
@@ -25,7 +25,7 @@ def _start(way: Any) -> Callable[[Model, str], Action]:
 
 def _visit(model: Model, text: str, to_watch: bool = False) -> Action:
     code, is_for_watching = read_code(text)
-    return Visit(code, to_watch or is_for_watching)
+    return Visit(code, to_watch=True) if to_watch or is_for_watching else Consider(code)
 
 
 def _bot(model: Model, words: str) -> Action:
@@ -67,13 +67,13 @@ def _servers(model: Model) -> list[str]:
 
 
 _OFF_SERVER = Need(lambda model: not model.is_networked, "You are on a server. Type home first.")
-_online = partial(Command, needs=(ON_SERVER, FREE), offered=_is_idle, arguments=_options)
+_online = partial(Command, needs=(ON_SERVER,), offered=_is_idle, arguments=_options)
 _offline = partial(Command, needs=(FREE, _OFF_SERVER), offered=_is_home, arguments=_options)
 _CREATE = "Open a room: create private target=20 dice=4 clock=5+3"
 COMMANDS = (
     _online("match [OPTIONS]", "Play whoever has waited longest", _start("match"), aliases=("quick",)),
     _online("create [OPTIONS]", _CREATE, _start("create"), aliases=("new",)),
-    _online("join CODE", "Sit down in a room", _visit, offered=in_lobby, arguments=_rooms),
+    _online("join CODE", "See the terms of a room, and sit down", _visit, offered=in_lobby, arguments=_rooms),
     _online(
         "watch CODE",
         "Watch a room",
@@ -85,12 +85,12 @@ COMMANDS = (
         "bot [LEVEL]",
         f"Play a bot: {', '.join(BOT_LEVELS)}, 1 to 12",
         _bot,
-        (FREE,),
+        (MAY_START,),
         lambda model: _is_idle(model) or wants_opponent(model.room),
         arguments=lambda model: BOT_LEVELS,
     ),
     _offline("connect HOST", "Go to a server, or follow an invitation link", _connect, arguments=_servers),
-    _offline("host [OPTIONS]", "Run a server from this client, and invite a friend", _start("host")),
+    _offline("host [OPTIONS]", "Run a server here for a friend; host private hides the room", _start("host")),
     _offline("hotseat [OPTIONS]", "Two people at one keyboard", _start("hotseat")),
     _offline("solo GAME", "Play any game alone, offline", _start("solo"), offered=lambda model: False),
     _offline("learn", "A guided game of two minutes", Learn(), arguments=lambda model: ()),

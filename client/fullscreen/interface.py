@@ -1,7 +1,6 @@
 """Joins a session to the screen and the command line."""
 
 import asyncio
-import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -99,7 +98,7 @@ class FullScreen(Interface):
 
     def _paint(self, width: int, height: int) -> Canvas:
         actions = catalogue.offered(self._model)
-        return screen.frame(self._model, actions, self._look, width, height, time.monotonic())
+        return screen.frame(self._model, actions, self._look, width, height)
 
     def refresh(self) -> None:
         self._app.invalidate()

@@ -129,6 +129,7 @@ def key_bindings(runner: Runner, pointer: Pointer, line: Buffer) -> KeyBindings:
     keys.add("c-d", filter=line_is_empty)(lambda event: runner.end_of_input())
     keys.add("c-z")(lambda event: event.app.suspend_to_background())
     keys.add("f1")(lambda event: runner.choose(catalogue.HELP))
+    keys.add("f2")(lambda event: runner.choose(catalogue.GO))
     for name in (*_ARROWS, *_PAGES, *_FREE_KEYS):
         keys.add(name, filter=line_is_empty)(lambda event, name=name: pointer.press(name))
     _bind_escape(keys, lambda: line.reset() if line.text else pointer.escape())

@@ -27,6 +27,7 @@ _COLOURS = {
     "progress": "#ffd700",
     "clock": "bg:#eeeeee #080808 bold",
     "alarm": "bg:#af0000 #ffffff bold",
+    "sign": "bg:#ffd700 #080808 bold",
     "card": "bg:#ffffd7 #1c1c1c",
     "card.headline": "bold #875f00",
     "mark": "bold #ffd700",
@@ -51,7 +52,8 @@ _COLOURS = {
 _MONOCHROME = {
     **dict.fromkeys(("bar", "alarm", "clock", "focus", "chip"), "reverse"),
     **dict.fromkeys(
-        ("brand", "strong", "acting", "prompt", "title", "card.headline", "tone.error", "line.gold"), "bold"
+        ("brand", "strong", "acting", "prompt", "title", "sign", "card.headline", "tone.error", "line.gold"),
+        "bold",
     ),
     "bar focus": "noreverse bold",
 }

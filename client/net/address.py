@@ -3,9 +3,10 @@
 import ipaddress
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import quote, unquote, urlsplit
 
+from protocol.device_codes import read_device_code
 from protocol.errors import CommandError
 from protocol.limits import DEFAULT_PORT
 from protocol.room_codes import normal_code
@@ -13,6 +14,8 @@ from protocol.room_codes import normal_code
 LONGEST_CODE = 64  # of a room, in a request
 _SCHEME_PORTS = {"ws": 80, "http": 80, "wss": 443, "https": 443}
 _LOCAL_SUFFIXES = (".local", ".lan", ".home.arpa", ".internal", ".localhost")
+_DEVICE_LINK = "link="
+_NO_DEVICE_CODE = "a device code is 15 digits, such as 48210-93755-21736"
 _EXAMPLES = "try example.com, 192.168.1.5:8765 or https://example.com/flip"
 
 
@@ -26,6 +29,7 @@ class Address:
     path: str = "/"
     room: str | None = field(default=None, compare=False)
     to_watch: bool = field(default=False, compare=False)
+    device_code: str | None = field(default=None, compare=False, repr=False)
 
     @property
     def url(self) -> str:
@@ -78,7 +82,12 @@ def _parse(text: str) -> Address:
         port = _SCHEME_PORTS.get(scheme, DEFAULT_PORT) if parts.port is None else parts.port
     if not port:
         raise ValueError("the port must be a number from 1 to 65535")
-    code, to_watch = _split_fragment(unquote(parts.fragment))
+    fragment, device_code = unquote(parts.fragment), None
+    if fragment.lower().startswith(_DEVICE_LINK):
+        fragment, device_code = "", read_device_code(fragment[len(_DEVICE_LINK) :])
+        if device_code is None:
+            raise ValueError(_NO_DEVICE_CODE)
+    code, to_watch = _split_fragment(fragment)
     return Address(
         host=_host(parts.hostname or ""),
         port=port,
@@ -86,7 +95,23 @@ def _parse(text: str) -> Address:
         path=quote(parts.path.rstrip("/"), safe="/%~:@+,=") + "/",
         room=_room(code),
         to_watch=to_watch,
+        device_code=device_code,
     )
+
+
+def device_link(url: str, code: str) -> str:
+    return f"{url}#{_DEVICE_LINK}{code}"
+
+
+def with_device_code(address: Address | None, text: str) -> Address:
+    """Where a device code leads. A link names its own server, and a bare code is for this one."""
+    if f"#{_DEVICE_LINK}" in text.lower():
+        return parse_address(text)
+    if (code := read_device_code(text)) is None:
+        raise CommandError(f"That cannot link a device: {_NO_DEVICE_CODE}.")
+    if address is None:
+        raise CommandError("A device code is for one server. Name it with --host, or give the whole link.")
+    return replace(address, device_code=code)
 
 
 def _host(name: str) -> str:
@@ -106,6 +131,8 @@ def _split_fragment(fragment: str) -> tuple[str, bool]:
 
 def read_code(text: str) -> tuple[str, bool]:
     """The room in a code or a link, and whether it is a link for watching."""
+    if f"#{_DEVICE_LINK}" in text.lower():
+        raise CommandError("That link is for linking a device, and leads to no room. Give it to link.")
     code, to_watch = _split_fragment(text.rpartition("#")[2])
     if not 0 < len(code) <= LONGEST_CODE or not code.isprintable():
         raise CommandError("Give the room's code, such as K7QM2XRF.")

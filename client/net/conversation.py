@@ -1,19 +1,22 @@
 """One player's talk with a server, across any number of sockets. No I/O and no clock."""
 
+import secrets
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 
 from client.net.address import LONGEST_CODE
 from client.net.channel import Answer, failure
 from client.net.events import Event, Fatal, Notice, Snapshot
-from client.net.released_server import ReleasedServer
+from client.net.names import read_name
+from client.net.released_server import ReleasedServer, without_additions
 from protocol.base import RequestId
 from protocol.codec import BadReply, UnknownReply, decode_reply
 from protocol.errors import Code
-from protocol.replies import Done, Error, KnownReply, Left, Welcome
-from protocol.requests import Create, GetLobby, Hello, Join, QuickMatch, Request, Say, Watch
+from protocol.replies import Done, Error, KnownReply, Left, Renamed, Welcome
+from protocol.requests import Create, GetLobby, Hello, Join, QuickMatch, Rename, Request, Say, SetAway, Watch
 from protocol.room_codes import normal_code
 from protocol.state import State
 from protocol.version import PROTOCOL_VERSION
@@ -21,6 +24,10 @@ from protocol.version import PROTOCOL_VERSION
 MOST_ROOMS = 128
 PASSING_TROUBLE = (Code.THROTTLED, Code.UNAVAILABLE, Code.SERVER_FAULT)
 OVERTAKEN = (Code.STALE, Code.WRONG_PHASE)
+_UNKNOWN_TOKEN = (
+    "The server does not know your identity, so you have a new one. "
+    "The old one is kept, and is used when the server knows it again."
+)
 
 
 class Dropped(Exception):
@@ -32,6 +39,7 @@ class _Ticket:
     request: Request
     on_answer: Callable[[Answer], object] | None  # None: it takes us back into a room, and nobody waits
     sends: int = 0
+    line_key: str | None = None  # by which the server knows a chat line that it has had before
     known: frozenset[str] = frozenset()  # the rooms that we were in when it was first sent
     answer: Answer = field(default_factory=dict)
 
@@ -56,7 +64,14 @@ def _decode(frame: str | bytes) -> KnownReply | UnknownReply:
 class Conversation:
     """Feed it frames and requests; it fills `outgoing` and `events`. One request is on the wire at a time."""
 
-    def __init__(self, hello: Hello, last_room: str | None = None) -> None:
+    def __init__(
+        self,
+        hello: Hello,
+        last_room: str | None = None,
+        is_renamed: bool = False,
+        next_token: Callable[[], str | None] = lambda: None,
+    ) -> None:
+        """`next_token` gives another to try when the server does not know the one in `hello`."""
         self.hello = hello
         self.welcome: Welcome | None = None
         self.rooms: dict[str, State] = {}
@@ -66,7 +81,11 @@ class Conversation:
         self.is_greeted = False
         self._last_room = last_room
         self._promised: set[str] = set()
-        self._followed: GetLobby | None = None
+        self._next_token = next_token
+        # What is asked again after each greeting.
+        self._standing: dict[type, Request] = {Rename: Rename(name=hello.name)} if is_renamed else {}
+        self._adds_to_hello = True
+        self._nonce = secrets.token_hex(8)  # makes the keys of our chat lines unlike those of other runs
         self._ids = count(1)
         self._in_flight: dict[RequestId, _Ticket] = {}
         self._sent: RequestId | None = None
@@ -85,11 +104,12 @@ class Conversation:
         return (self.welcome if self._promised else self._sent) if self.is_greeted else self.hello
 
     def connected(self) -> None:
-        self.outgoing.append(self.hello)
+        self.outgoing.append(self.hello if self._adds_to_hello else without_additions(self.hello))
 
     def disconnected(self) -> None:
         self._in_flight = {key: ticket for key, ticket in self._in_flight.items() if ticket.on_answer}
         self._sent, self.is_greeted, self._has_met_junk = None, False, False
+        self._adds_to_hello = True
         self.outgoing.clear()
 
     def request(self, request: Request, on_answer: Callable[[Answer], object]) -> None:
@@ -117,7 +137,7 @@ class Conversation:
             return
         if isinstance(reply, UnknownReply):
             return
-        if isinstance(reply, Error) and reply.code == Code.REPLACED:
+        if isinstance(reply, Error) and reply.code in (Code.REPLACED, Code.SIGNED_OUT):
             self.events.append(Fatal(reply.message, reply.code))
         elif isinstance(reply, Error) and reply.code == Code.SHUTTING_DOWN:
             raise Dropped(reply.message)
@@ -142,9 +162,14 @@ class Conversation:
             self.events.append(Fatal(reason, Code.UNSUPPORTED_PROTOCOL))
         elif not isinstance(reply, Error):
             return
+        elif reply.code == Code.BAD_MESSAGE and self.hello.link:
+            self.events.append(Fatal("This server is of a release that cannot link devices.", reply.code))
+        elif reply.code == Code.BAD_MESSAGE and self.hello.shared and self._adds_to_hello:
+            self._adds_to_hello = False
+            self.connected()
         elif reply.code == Code.BAD_TOKEN and self.hello.token is not None:
-            self.events.append(Notice("The server no longer knows your identity, so you have a new one."))
-            self.hello = self.hello.model_copy(update={"token": None})
+            self.hello = self.hello.model_copy(update={"token": self._next_token()})
+            self.events += [] if self.hello.token else [Notice(_UNKNOWN_TOKEN)]
             self.connected()
         elif reply.code in PASSING_TROUBLE:
             raise Dropped(reply.message)
@@ -154,7 +179,8 @@ class Conversation:
     def _greeted(self, welcome: Welcome) -> None:
         former_player = self.welcome.player if self.welcome else ""
         self.welcome, self.is_greeted = welcome, True
-        self.hello = self.hello.model_copy(update={"token": welcome.token})
+        self.hello = self.hello.model_copy(update={"token": welcome.token, "link": None})
+        self._take_name(welcome.name)
         self.events.append(welcome)
         self._promised = set(welcome.rooms[:MOST_ROOMS])
         self._released = None if "ids" in welcome.features else ReleasedServer(self.outgoing)
@@ -170,8 +196,18 @@ class Conversation:
                 ways_back.append(Join(room=room))
             else:
                 self._lose_room(room)
-        ways_back += [self._followed] if self._followed else []
+        if not self._is_shared:
+            self._standing = {kind: one for kind, one in self._standing.items() if kind is GetLobby}
+        ways_back += self._standing.values()
         self._in_flight = {next(self._ids): _Ticket(way, None) for way in ways_back} | self._in_flight
+
+    @property
+    def _is_shared(self) -> bool:
+        return self.welcome is not None and "shared" in self.welcome.features
+
+    def _take_name(self, name: str) -> None:
+        with suppress(ValueError):  # One that could not be sent back is only shown.
+            self.hello = self.hello.model_copy(update={"name": read_name(name)})
 
     def _lose_room(self, room: str) -> None:
         if self.rooms.pop(room, None):
@@ -187,6 +223,8 @@ class Conversation:
             return
         if ticket and not isinstance(reply, Error):
             ticket.note(reply)
+        if isinstance(reply, Renamed):
+            self._take_name(reply.name)
         if isinstance(reply, Left):
             self.rooms.pop(reply.room, None)
         if not isinstance(reply, State):
@@ -215,8 +253,8 @@ class Conversation:
     def _finish(self, key: RequestId, answer: Answer) -> None:
         ticket, self._sent = self._in_flight.pop(key), None
         request = ticket.request
-        if isinstance(request, GetLobby) and Done in answer:
-            self._followed = request if request.follow else None
+        if Done in answer:
+            self._note_standing(request)
         if ticket.on_answer:
             ticket.on_answer(answer)
         elif isinstance(request, Join) and request.room == self._last_room:
@@ -224,6 +262,14 @@ class Conversation:
             self.ended = answer[State] if State in answer and answer[State].game else None
         elif isinstance(request, Join | Watch) and Error in answer:
             self._lose_room(request.room)
+
+    def _note_standing(self, request: Request) -> None:
+        """Some requests hold for one socket only, so they are made again on each."""
+        match request:
+            case GetLobby(follow=True) | SetAway(away=True):
+                self._standing[type(request)] = request
+            case _:
+                self._standing.pop(type(request), None)
 
     def _send_next(self) -> None:
         while self._in_flight and self.awaited is None:
@@ -234,11 +280,14 @@ class Conversation:
             ticket.known = ticket.known if ticket.sends else frozenset(self.rooms)
             ticket.sends, ticket.answer, self._sent = ticket.sends + 1, {}, key
             send = self._released.send if self._released else self.outgoing.append
-            send(ticket.request.model_copy(update={"id": key}))
+            additions: dict[str, object] = {"id": key}
+            if isinstance(ticket.request, Say) and self._is_shared:
+                additions["key"] = ticket.line_key = f"{self._nonce}-{key}"
+            send(ticket.request.model_copy(update=additions))
 
     def _without_resending(self, key: RequestId, ticket: _Ticket) -> Answer | None:
         """The answer to a request that was cut off, and must not be done twice."""
-        if isinstance(ticket.request, Say):
+        if isinstance(ticket.request, Say) and not (ticket.line_key and self._is_shared):
             return failure("offline", "The connection broke, so your last line may not have arrived.")
         new = [state for room, state in self.rooms.items() if room not in ticket.known]
         has_seated_us = new and isinstance(ticket.request, Create | QuickMatch)

@@ -1,6 +1,7 @@
-"""What a player may be called, and is called by default."""
+"""What a player may be called, and what they and this device are called by default."""
 
 import getpass
+import socket
 
 from protocol.limits import MOST_NAME_CHARACTERS
 from protocol.text import clean, is_visible
@@ -19,3 +20,8 @@ def login_name() -> str:
         return read_name(getpass.getuser()[:MOST_NAME_CHARACTERS])
     except (OSError, KeyError, ImportError, ValueError):
         return "player"
+
+
+def device_label() -> str:
+    host = socket.gethostname().partition(".")[0].encode("ascii", "ignore").decode()
+    return clean(f"Terminal on {host}"[:MOST_NAME_CHARACTERS]) if host else "Terminal"

@@ -6,7 +6,9 @@ import tempfile
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
+
+from protocol.codec import describe
 
 VERSION = 1
 _MOST_BYTES = 1024 * 1024
@@ -18,19 +20,35 @@ class UnusableFile(Exception):
     """Its message finishes a sentence that begins with the file's name."""
 
 
+class _Versioned(BaseModel):
+    version: int
+
+
 def read_private(path: Path, model: type[Model]) -> Model | None:
     """None if there is no such file. Raises UnusableFile."""
     try:
         with path.open("rb") as file:
-            fields = json.loads(file.read(_MOST_BYTES))
-        if fields["version"] > VERSION:
-            raise UnusableFile("is from a newer release of Flip")
-        return model.model_validate(fields)
+            text = file.read(_MOST_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise UnusableFile(f"cannot be read ({error.strerror})") from None
-    except (ValueError, TypeError, KeyError, RecursionError):
+    if len(text) > _MOST_BYTES:
+        raise UnusableFile("is over 1 MiB, which is too large for a file of identities")
+    try:
+        if not isinstance(fields := json.loads(text), dict):
+            raise ValueError("not an object")
+        if _Versioned.model_validate(fields).version > VERSION:
+            raise UnusableFile("is from a newer release of Flip")
+        return model.model_validate(fields)
+    except json.JSONDecodeError as error:
+        raise UnusableFile(f"is damaged at line {error.lineno}, column {error.colno} ({error.msg})") from None
+    except UnicodeDecodeError as error:
+        line = text.count(b"\n", 0, error.start) + 1
+        raise UnusableFile(f"is damaged at line {line} (it is not UTF-8 text)") from None
+    except ValidationError as error:
+        raise UnusableFile(f"is damaged at the field {describe(error.errors()[0]).rstrip('.')}") from None
+    except (ValueError, RecursionError):
         raise UnusableFile("is damaged, or is not a Flip identity") from None
 
 

@@ -14,6 +14,11 @@ from protocol.version import PROTOCOL_VERSION
 MARKER = Hello(protocol=PROTOCOL_VERSION, name="marker")
 
 
+def without_additions(hello: Hello) -> Hello:
+    """Such a server refuses any field that it does not know."""
+    return hello.model_copy(update={"shared": None, "device": None})
+
+
 class ReleasedServer:
     """One for each socket."""
 

@@ -11,6 +11,7 @@ from client.net.conversation import Conversation
 from client.net.dial import dial, tls_context
 from client.net.events import Notice
 from client.net.identity import Slot, claimed_slot
+from client.net.names import device_label
 from client.net.socket_channel import SocketChannel, greeting
 from protocol.casino import TableGame
 
@@ -22,8 +23,15 @@ async def open_remote(
     """Raises CommandError: Unreachable, Refused, or the plain kind for a bad certificate file."""
     tls = tls_context(address, ca)
     with claimed_slot(address, name) as slot:
-        token, room = (slot.identity.token, slot.identity.room) if slot.identity else (None, None)
-        conversation = Conversation(greeting(slot.name, token, password), last_room=room)
+        known = slot.identity
+        token, room = (known.token, known.room) if known else (None, None)
+        shared = {"shared": True, "device": device_label(), "link": address.device_code}
+        conversation = Conversation(
+            greeting(slot.name, token, password).model_copy(update=shared),
+            last_room=room,
+            is_renamed=known is not None and known.is_renamed,
+            next_token=slot.pass_over,
+        )
         dial_it, remember = partial(dial, address, tls), partial(_remember, slot)
         async with SocketChannel(address, dial_it, conversation, remember).open() as channel:
             yield channel
@@ -39,6 +47,6 @@ def _remember(slot: Slot, conversation: Conversation) -> None:
         ]
         # A match matters more than a casino table or an empty room, whose end nobody needs to hear.
         seated.sort(key=lambda state: (not isinstance(state.game, TableGame), state.status == "playing"))
-        slot.save(conversation.welcome.token, seated[-1].room if seated else None)
+        slot.save(conversation.welcome.token, seated[-1].room if seated else None, conversation.hello.name)
     conversation.events += map(Notice, slot.notices)
     slot.notices.clear()

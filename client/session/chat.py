@@ -2,11 +2,24 @@
 
 from collections.abc import Sequence
 
+from client.net.channel import Refused
 from client.session.core import Session
+from client.state.actions import Speak
+from client.state.command import room_of
 from client.state.room import tag
-from protocol.replies import ChatLine
+from protocol.errors import CommandError
+from protocol.replies import ChatLine, Done
+from protocol.requests import Say
 
 _MOST_KEPT = 100
+
+
+async def speak(session: Session, action: Speak) -> None:
+    """A line that fails is given back, so that it need not be written again."""
+    try:
+        await session.ask(Say(room=room_of(session.model).code, text=action.text), Done)
+    except Refused as refusal:
+        raise CommandError(f"{refusal} You typed: say {action.text}") from None
 
 
 def hear(session: Session, code: str, lines: Sequence[ChatLine] = ()) -> None:

@@ -45,6 +45,7 @@ class Session:
         self.holding_channel = AsyncExitStack()
         self.resources = AsyncExitStack()  # closed at the end
         self.choices: list[Action] = []  # what the numbers stand for, as the player last saw them
+        self.unanswered: list[Request] = []
         self.secret: asyncio.Future[str] | None = None
         self.ended: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self._changed = asyncio.Event()
@@ -98,8 +99,7 @@ class Session:
             self.changed()
 
     def changed(self) -> None:
-        if self.model.outage is None:
-            self.model.now = time.monotonic()
+        self.model.now = time.monotonic()
         self._changed.set()
         self.interface.refresh()
 
@@ -114,7 +114,11 @@ class Session:
             raise CommandError("You are not connected to a server.")
         if self.model.outage:
             self.say("Offline: that is held until the connection is back.", "notice")
-        return await self.channel.ask(request, kind)
+        self.unanswered.append(request)
+        try:
+            return await self.channel.ask(request, kind)
+        finally:
+            self.unanswered.remove(request)
 
     def send(self, request: Request) -> None:
         """Nobody waits for the answer."""

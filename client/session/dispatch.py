@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from client.net.channel import move_request
-from client.session import board, club, offline, rooms, servers, start, study
+from client.session import board, chat, club, devices, offline, rooms, servers, start, study
 from client.session.core import Session
 from client.state import actions
 from client.state.action import Action
@@ -69,10 +69,13 @@ _HANDLERS: dict[type[Action], Callable[[Session, Any], Awaitable[object]]] = {
     actions.ShowTable: _show_table,
     actions.Play: _play,
     actions.Send: lambda session, action: session.ask(action.request, Done),
+    actions.Speak: chat.speak,
     actions.GiveUp: servers.give_up,
     actions.Start: start.start,
     actions.PlayBot: start.play_bot,
     actions.Visit: rooms.visit,
+    actions.Consider: rooms.consider,
+    actions.GoTo: rooms.go_to,
     actions.Connect: servers.connect,
     actions.Learn: offline.learn,
     actions.GoHome: servers.go_home,
@@ -81,6 +84,9 @@ _HANDLERS: dict[type[Action], Callable[[Session, Any], Awaitable[object]]] = {
     actions.ShowLeaderboard: club.show_leaderboard,
     actions.ShowHistory: club.show_history,
     actions.ShowRecord: club.show_record,
+    actions.ShowDeviceCode: devices.show_code,
+    actions.ShowDevices: devices.show,
+    actions.SignOutDevice: devices.sign_out,
     actions.Hint: study.hint,
     actions.TakeBack: study.take_back,
     actions.Analyse: board.analyse,

@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
-from client.games import game_in
+from client.games import game_in, is_mid_match
 from client.games.base import Game
 from client.net.address import parse_address
 from client.net.events import Event, Fatal, Instruction, Notice, Offline, Online, Snapshot
@@ -13,8 +13,9 @@ from client.session.core import Session
 from client.state.model import Notes, Outage
 from client.state.room import SeenRoom
 from client.state.screens import Banner, InRoom
+from client.views import other_matches
 from protocol.errors import CommandError
-from protocol.replies import Chat, Error, Guide, Left, Lobby, RecentChat, Welcome
+from protocol.replies import Chat, Error, Guide, Left, Lobby, RecentChat, Renamed, Welcome
 from protocol.state import State
 
 
@@ -30,9 +31,9 @@ def fold(session: Session, event: Event) -> None:
         case Guide() if event.room in model.rooms:
             model.notes[event.room].guide = event.game
         case Left():
-            rooms.close_diary(session, model.notes.pop(event.room, Notes()).diary)
-            if model.screens[0] == InRoom(event.room):
-                model.screens[0] = Banner()
+            _on_left(session, event.room)
+        case Renamed(name=name):
+            session.say(f"You are now called {name}.", "notice")
         case Lobby():
             club.update_lobby(session, event)
         case Instruction(text, step, steps):
@@ -44,13 +45,24 @@ def fold(session: Session, event: Event) -> None:
     session.changed()
 
 
+def _on_left(session: Session, code: str) -> None:
+    model = session.model
+    rooms.close_diary(session, model.notes.pop(code, Notes()).diary)
+    if model.screens[0] == InRoom(code):
+        model.screens[0] = Banner()
+        if not (session.unanswered or model.outage):
+            session.say(f"You left room {code} on another device.", "notice")
+            session.spawn(rooms.carry_on(session))
+
+
 def _on_connection(session: Session, event: Event) -> None:
     model = session.model
     match event:
         case Welcome():
             _on_welcome(session, event)
         case Offline(reason, retry_in):
-            was, model.outage = model.outage, Outage(reason, time.monotonic() + retry_in)
+            was, now = model.outage, time.monotonic()
+            model.outage = Outage(reason, now + retry_in, was.since if was else now)
             if was is None:
                 session.say(f"Offline: {reason.rstrip('.')}. Reconnecting.", "error")
         case Online():
@@ -77,6 +89,7 @@ def _on_welcome(session: Session, welcome: Welcome) -> None:
         invite_url=address.http_url,
         has_page=welcome.web,
         same_network_only=is_nearby,
+        is_shared="shared" in welcome.features,
     )
 
 
@@ -87,13 +100,30 @@ def _on_snapshot(session: Session, before: State | None, after: State) -> None:
     rooms.write_diary(session, after)
     if before and model.screens[0] == InRoom(after.room):
         _advance(session, model.seen(before), model.seen(after))
-    elif before and (before.status, after.status) == ("waiting", "playing") and model.seen(after).seats:
-        session.say(f"Your match in room {after.room} has begun. Type join {after.room}.", "notice")
-        session.ring()
+    elif before and before.status == "playing" and after.status == "finished":
+        model.notes[after.room].has_ended_unseen = is_mid_match(model.seen(before))
     offer = room.state.rematch if (room := model.room) and room.seats else None
     if offer and offer.room in model.rooms and model.screens[0] != InRoom(offer.room):
         session.say("The rematch is on.", "notice")
         rooms.enter(session, offer.room)
+        session.ring()
+    elif before and model.screens[0] != InRoom(after.room):
+        _announce(session, model.seen(before), model.seen(after))
+    if before or not session.unanswered:  # A room that we asked for is about to be on show.
+        rooms.report_attention(session)
+
+
+def _announce(session: Session, before: SeenRoom, after: SeenRoom) -> None:
+    """What is new in a match that is not on show. The sign that stays is drawn with the screen."""
+    model, has_turned = session.model, before.state.status != after.state.status
+    call = other_matches.call_from(model, after)
+    if has_turned and is_mid_match(after):
+        session.say(f"Your match in room {after.code} has begun. Type go {after.code}.", "notice")
+    elif call and (has_turned or call != other_matches.call_from(model, before)):
+        session.say(f"{call.text} in room {after.code}. Type go.", "aside")
+    else:
+        return
+    if not after.has_bot:
         session.ring()
 
 

@@ -35,7 +35,7 @@ async def host(session: Session, wish: Wish) -> None:
         opening = open_hosted(launch.name, password=launch.password, host=own_host, port=int(port))
         await open_channel(session, opening, has_password=launch.password is not None, is_ours=True)
     session.say("You are the host: the server runs for as long as this client does.", "notice")
-    if not rooms.resume(session, wish := wish._replace(private=True)):
+    if not rooms.resume(session, wish):
         await rooms.create(session, wish)
 
 

@@ -69,7 +69,7 @@ class Pacing:
         """The end of input quits, so what is left of it waits for nobody for long."""
         model, now = self._model, time.monotonic()
         if self.has_ended and model.outage:
-            if now - model.now > _LONGEST_OUTAGE:
+            if now - model.outage.since > _LONGEST_OUTAGE:
                 raise CommandError(f"The input has ended and the server is still away: {model.outage.reason}")
         elif self.has_ended and self._held_since and model.room and not model.room.goes_on_by_itself:
             self._is_given_up = now - self._held_since > LONGEST_HOLD

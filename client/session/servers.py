@@ -9,15 +9,15 @@ from client.net.address import Address
 from client.net.channel import Channel, Refused
 from client.session import club, events, rooms
 from client.session.core import Session
-from client.state.actions import Connect, GiveUp, GoHome, Quit, ShowLobby, ShowTable, Visit
+from client.state.actions import Connect, Consider, GiveUp, GoHome, Quit, ShowLobby, ShowTable, Visit
 from client.state.command import room_of
-from client.state.model import Question, Server
+from client.state.model import Model, Question, Server
 from client.state.screens import Banner
 from client.terminal import Ending
-from client.views import listings
+from client.views import listings, room_words
 from protocol.errors import Code, CommandError
 from protocol.replies import Done
-from protocol.requests import Leave, Resign
+from protocol.requests import Leave, Resign, Say
 
 _PASSWORD_TRIES = 3
 _RESIGNING_SECONDS = 10
@@ -42,11 +42,15 @@ async def open_channel(
     model, label = session.model, channel.address.label if channel.address else "on this machine"
     model.rooms = channel.rooms
     model.server = Server(label, channel.players, has_password=has_password, is_ours=is_ours)
-    if channel.address:
+    if channel.address and channel.address.device_code:
+        session.say(f"This terminal is linked: you are {channel.welcome.name} on {label}.", "notice")
+    elif channel.address:
         session.say(f"Connected to {label} as {channel.welcome.name}.", "aside")
     if channel.ended:
-        outcome = (game := game_in(room := model.seen(channel.ended))) and game.outcome(room)
-        session.say(f"While you were away, room {room.code} ended. {outcome or ''}".strip(), "notice")
+        room = model.seen(channel.ended)
+        outcome = game.outcome(room) if (game := game_in(room)) else None
+        news = f"While you were away, room {room.code} ended.", outcome, room_words.ratings(room)
+        session.say(" ".join(filter(None, news)), "notice")
     channel.listen(partial(events.fold, session))
 
 
@@ -55,7 +59,7 @@ async def _close_channel(session: Session) -> None:
     if session.channel:
         session.channel.listen(lambda event: None)
     session.channel = model.server = model.outage = model.lesson = None
-    model.rooms, model.screens = {}, [Banner()]
+    model.rooms, model.screens, model.is_away = {}, [Banner()], False
     model.notes.clear()
     model.messages.clear()
     await session.holding_channel.aclose()
@@ -87,14 +91,27 @@ def link_in(address: Address) -> Visit | None:
 
 
 async def connect(session: Session, action: Connect) -> None:
-    await dial(session, action.address)
+    model, address = session.model, action.address
+    if address.device_code and not action.is_sure:
+        text = (
+            f"This link makes you the player who showed it on {address.label}. "
+            "Use it only if that is you. Link this terminal? Type yes or no."
+        )
+        no = GoHome() if isinstance(model.screen, Banner) else ShowTable()
+        session.pose(Question(text, {"yes": Connect(address, is_sure=True), "no": no}))
+        return
+    await dial(session, address)
     try:
-        if visit := link_in(action.address):
-            await rooms.visit(session, visit)
+        if visit := link_in(address):
+            await (
+                rooms.visit(session, visit)
+                if visit.to_watch
+                else rooms.consider(session, Consider(visit.room))
+            )
         else:
             rooms.resume(session, None)
     finally:
-        if session.model.room is None and not session.ended.done():
+        if model.room is None and model.question is None and not session.ended.done():
             await club.show_lobby(session, ShowLobby())
 
 
@@ -103,10 +120,13 @@ async def go_home(session: Session, _: GoHome) -> None:
 
     await rooms.give_up_waiting(session)
     diary = session.model.diary if session.model.room else None
+    kept = _kept_seats(session.model)
     await _close_channel(session)
     session.model.screens = [listings.home(recent_servers())]
     session.show()
     rooms.close_diary(session, diary)
+    for line in kept:
+        session.say(line, "notice")
 
 
 async def give_up(session: Session, action: GiveUp) -> None:
@@ -143,15 +163,27 @@ async def quit_client(session: Session, action: Quit) -> None:
     depart(session)
 
 
+def _kept_seats(model: Model) -> list[str]:
+    codes = [room.code for room in model.our_rooms if room.state.status == "playing"]
+    if not (codes and model.server and model.is_networked):
+        return []
+    again = "Host a game" if model.server.is_ours else f"Connect to {model.server.label}"
+    seats = f"seats in rooms {', '.join(codes)} are" if codes[1:] else f"seat in room {codes[0]} is"
+    return [f"Your {seats} kept. {again} again to go on."]
+
+
 def depart(session: Session, status: int = 0) -> None:
     """End the client. A seat on a server is kept."""
     model, words = session.model, list[str]()
     room, game = model.room, game_in(model.room)
     if room and model.diary:
         words += filter(None, [model.diary.summary()])
-    if room and room.seated_while("playing") and model.server and model.is_networked:
-        again = "Host a game" if model.server.is_ours else f"Connect to {model.server.label}"
-        words.append(f"Your seat in room {room.code} is kept. {again} again to go on.")
-    elif room and game and room.state.status == "finished" and not session.interface.is_linear:
-        words += filter(None, [game.outcome(room)])
+    if room and game and room.state.status == "finished" and not session.interface.is_linear:
+        words += filter(None, [game.outcome(room), room_words.ratings(room)])
+    words += _kept_seats(model)
+    for request in session.unanswered:
+        if isinstance(request, Say):
+            words.append(f"This may not have arrived: say {request.text}")
+        elif isinstance(request, Resign):
+            words.append("Your resignation may not have arrived.")
     session.end(Ending(words, status))

@@ -8,7 +8,7 @@ from client.launch import Launch
 from client.net.address import read_code
 from client.session import club, offline, rooms, servers, study
 from client.session.core import Session
-from client.state.actions import GoHome, Learn, OpenReplay, PlayBot, ShowLobby, Start, Visit, Wish
+from client.state.actions import Connect, GoHome, Learn, OpenReplay, PlayBot, ShowLobby, Start, Visit, Wish
 from client.state.command import room_of
 from client.views.room import wants_opponent
 from protocol.base import BotLevel
@@ -39,6 +39,8 @@ async def begin(session: Session) -> None:
         await offline.learn(session, Learn())
     elif launch.hotseat:
         await offline.hot_seat(session, wish)
+    elif launch.address and launch.address.device_code and not launch.is_linking:
+        await servers.connect(session, Connect(launch.address))
     elif launch.address:
         await servers.dial(session, launch.address)
         with session.working("Waiting for the server"):
@@ -59,6 +61,9 @@ async def _first_room(session: Session, link: Visit | None, wish: Wish) -> None:
         await rooms.visit(session, link)
     elif launch.lobby:
         await club.show_lobby(session, ShowLobby())
+    elif launch.is_linking and wish == Wish():
+        if not rooms.resume(session, None):
+            await club.show_lobby(session, ShowLobby())
     elif rooms.resume(session, wish):
         await rooms.leave_other_tables(session)
     else:
@@ -67,7 +72,7 @@ async def _first_room(session: Session, link: Visit | None, wish: Wish) -> None:
 
 async def start(session: Session, action: Start) -> None:
     """The options on the command line, but for a bot, hold for every room of their game."""
-    rooms.FREE.check(session.model)
+    rooms.MAY_START.check(session.model)
     wish, standing = action.wish, _wish_of(session.launch)
     if wish.kind == standing.kind:
         kept = {

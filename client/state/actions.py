@@ -72,6 +72,10 @@ class Send(Action, frozen=True):
     request: Request
 
 
+class Speak(Action, frozen=True):
+    text: str
+
+
 class GiveUp(Action, frozen=True):
     """Resign, leave the room, or both. A person is asked before it loses them a match."""
 
@@ -97,8 +101,21 @@ class Visit(Action, frozen=True):
     to_watch: bool = False
 
 
+class Consider(Action, frozen=True):
+    """See who is in a room and on what terms, and then choose whether to sit down."""
+
+    room: str
+
+
+class GoTo(Action, frozen=True):
+    """Another of the rooms in which we sit."""
+
+    room: str
+
+
 class Connect(Action, frozen=True):
     address: Address
+    is_sure: bool = False  # a device code makes us another player, so we are asked first
 
 
 class Learn(Action, frozen=True): ...
@@ -128,6 +145,22 @@ class ShowHistory(Action, frozen=True):
 
 class ShowRecord(Action, frozen=True):
     player: str | None
+
+
+# One player on several devices
+
+
+class ShowDeviceCode(Action, frozen=True):
+    on_light: bool = False
+
+
+class ShowDevices(Action, frozen=True): ...
+
+
+class SignOutDevice(Action, frozen=True):
+    device: str
+    label: str
+    is_sure: bool = False
 
 
 # Study

@@ -74,6 +74,13 @@ NO_REPLAY = Need(
 _NO_BOARD = Need(lambda model: not model.board, "This board is in no room. Type back to leave it.")
 AT_TABLE = (NO_REPLAY, _NO_BOARD, Need(lambda model: model.room is not None, "You are not at a table."))
 ON_SERVER = Need(lambda model: model.is_networked, "That needs a server. Type connect and its address.")
+ON_SHARED_SERVER = (
+    ON_SERVER,
+    Need(
+        lambda model: model.server is not None and model.server.is_shared,
+        "This server is of an earlier release, which cannot do that.",
+    ),
+)
 
 
 def at_table(kind: str) -> Sequence[Need]:

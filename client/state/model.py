@@ -47,11 +47,13 @@ class Server:
     same_network_only: bool = False
     has_password: bool = False
     is_ours: bool = False  # it runs inside this client
+    is_shared: bool = False  # it lets a player be on several devices, as the first release did not
 
 
 class Outage(NamedTuple):
     reason: str
     retry_at: float
+    since: float = 0.0
 
 
 @dataclass
@@ -64,13 +66,15 @@ class Notes:
     chat: dict[tuple[int, str | None, str, str], bool] = field(default_factory=dict)  # whether each was shown
     diary: Diary | None = None
     quick_match: QuickMatch | None = None  # if that is how we came here
+    has_ended_unseen: bool = False
 
 
 @dataclass
 class Model:
-    now: float = 0.0  # stands still while we are offline, and the clocks with it
+    now: float = 0.0
     server: Server | None = None
     outage: Outage | None = None
+    is_away: bool = False  # the server has been told that nobody looks at our invitations
     rooms: dict[str, State] = field(default_factory=dict)  # the channel's own, not a copy
     notes: defaultdict[str, Notes] = field(default_factory=lambda: defaultdict(Notes))
     last_diary: Diary | None = None  # of the room that we left last
@@ -128,6 +132,11 @@ class Model:
         return (
             self.seen(self.rooms[base.code]) if isinstance(base, InRoom) and base.code in self.rooms else None
         )
+
+    @property
+    def our_rooms(self) -> list[SeenRoom]:
+        """Those in which we sit, on show or not."""
+        return [room for room in map(self.seen, self.rooms.values()) if room.seats]
 
     @property
     def diary(self) -> Diary | None:

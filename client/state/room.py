@@ -8,6 +8,7 @@ from typing import Any
 from protocol.games import GameGuide
 from protocol.replies import Person
 from protocol.state import Seat, State
+from protocol.text import name_key
 
 
 def tag(player: str | None) -> str:
@@ -17,12 +18,12 @@ def tag(player: str | None) -> str:
 
 def told_apart(people: Sequence[Seat | Person]) -> list[str]:
     """Names for people who are shown together, with bots marked."""
-    folded = [person.name.casefold() for person in people]
+    folded = [name_key(person.name) for person in people]
 
     def label(person: Seat | Person) -> str:
         if person.bot:
             return person.name if person.name.endswith(" bot") else f"{person.name} [bot]"
-        return person.name + tag(person.player) if folded.count(person.name.casefold()) > 1 else person.name
+        return person.name + tag(person.player) if folded.count(name_key(person.name)) > 1 else person.name
 
     return [label(person) for person in people]
 

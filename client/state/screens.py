@@ -53,6 +53,8 @@ class LobbySheet(Sheet):
 class QrCode:
     link: str
     on_light: bool = False  # without colour, only the player can tell us the background
+    command: str = "qr"  # that shows it
+    notes: Sequence[str] = ()
 
 
 Screen = Banner | InRoom | Sheet | QrCode | Study | Board

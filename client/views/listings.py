@@ -13,8 +13,19 @@ from client.state.actions import DEFAULT_KIND, Open, Start, Suggest, Wish
 from client.state.model import Server
 from client.state.room import tag, told_apart
 from client.state.screens import HomeSheet, LobbySheet, Row, Sheet
+from client.views.room_words import rating_change
 from protocol.base import AnyLevel, BotLevel
-from protocol.replies import History, Leaderboard, ListedRoom, Lobby, PastMatch, Record, Standing
+from protocol.replies import (
+    Device,
+    Devices,
+    History,
+    Leaderboard,
+    ListedRoom,
+    Lobby,
+    PastMatch,
+    Record,
+    Standing,
+)
 
 BOT_LEVELS: tuple[str, ...] = ("auto", *get_args(BotLevel))
 NUMBERED_LEVELS: tuple[str, ...] = tuple(filter(str.isdigit, get_args(AnyLevel)))
@@ -73,6 +84,7 @@ def _listed(room: ListedRoom) -> Row:
         for name, person in zip(names, room.players, strict=True)
     ]
     about = [game.title, game.summarise(room.options)] if game else [room.kind]
+    about += ["not rated"] * (room.options.get("rated") is False)
     who = (" v " if game and game.is_duel else ", ").join(people)
     text = f"{verb:5} {room.room}  {pad(who, 24)}  {', '.join(filter(None, about))}"
     return Row(text, action=actions.Visit(room.room, not room.joinable), key=room.room)
@@ -130,16 +142,38 @@ def record(standing: Record) -> str:
     )
 
 
+def _date(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M")
+
+
 def _past(match: PastMatch, players: Sequence[str]) -> Row:
     ours = int(match.players[1].player in players)
     verdict = "no result" if match.winner is None else "won" if match.winner == ours else "lost"
     how = "" if match.reason == "points" else f" ({match.reason})"
-    day = datetime.fromtimestamp(match.ended).strftime("%Y-%m-%d %H:%M")
+    counted = ", not counted" if match.not_counted else "" if match.rated else ", not rated"
+    if match.rating_changes:
+        counted = f", {rating_change(match.rating_changes[ours])}"
     score = f"{match.scores[ours]}-{match.scores[1 - ours]}"
-    text = f"{match.room}  {day}  {verdict} {score} against {told_apart(match.players)[1 - ours]}{how}"
+    other = told_apart(match.players)[1 - ours]
+    text = f"{match.room}  {_date(match.ended)}  {verdict} {score} against {other}{how}{counted}"
     return Row(text, action=actions.OpenReplay(match.room))
 
 
 def history(past: History, players: Sequence[str]) -> Sheet:
     rows = [_past(match, players) for match in past.matches] or [Row("No finished matches yet.", "dim")]
     return Sheet("Your matches: choose one to replay it", rows, actions.ShowHistory, past.page, past.more)
+
+
+def _device(one: Device) -> Row:
+    label = f"{one.label or 'An unnamed device'}{' (this one)' * one.current}"
+    seen = f"  last seen {_date(one.seen)}" if one.seen else ""
+    return Row(f"{pad(label, 43)}{seen}", action=actions.SignOutDevice(one.device, label), key=one.device)
+
+
+def devices(listing: Devices) -> Sheet:
+    rows = [
+        *map(_device, listing.devices),
+        Row(""),
+        Row("Link another device", action=actions.ShowDeviceCode()),
+    ]
+    return Sheet("Your devices: choose one to sign it out", rows)

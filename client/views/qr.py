@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from client.drawing.canvas import Canvas, Look
+from client.drawing.text import wrap
 from client.state.screens import QrCode
 
 _QUIET_ZONES = (4, 3, 2, 1)
@@ -35,11 +36,12 @@ def _half_blocks(grid: list[list[bool]], *, ink_is_dark: bool) -> list[str]:
 def _captions(code: QrCode, look: Look) -> list[str]:
     """In colour it is black on white, whatever the theme. Without, it depends on the background."""
     other = "dark" if code.on_light else "light"
-    return [code.link] if look.colour else [code.link, f"If your background is {other}, type qr {other}."]
+    advice = [] if look.colour else [f"If your background is {other}, type {code.command} {other}."]
+    return [code.link, *code.notes, *advice]
 
 
 def draw(canvas: Canvas, code: QrCode) -> None:
-    captions = _captions(code, canvas.look)
+    captions = [line for text in _captions(code, canvas.look) for line in wrap(text, canvas.width)]
     for quiet in _QUIET_ZONES if canvas.look.unicode else ():
         rows = _half_blocks(_modules(code.link, quiet), ink_is_dark=canvas.look.colour or code.on_light)
         spare = canvas.height - len(rows) - len(captions)
@@ -48,8 +50,10 @@ def draw(canvas: Canvas, code: QrCode) -> None:
                 canvas.centre(spare // 2 + y, row, "qr" if y < len(rows) else "")
             return
     need = "a larger window" if canvas.look.unicode else "a UTF-8 terminal"
-    canvas.centre(canvas.height // 2 - 1, f"A QR code needs {need}. The link is")
-    canvas.centre(canvas.height // 2, code.link)
+    texts = f"A QR code needs {need}. The link is", code.link, *code.notes
+    lines = [line for text in texts for line in wrap(text, canvas.width)]
+    for y, line in enumerate(lines, max(0, (canvas.height - len(lines)) // 2)):
+        canvas.centre(y, line)
 
 
 def describe(code: QrCode, look: Look) -> list[str]:

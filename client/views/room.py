@@ -44,7 +44,7 @@ def describe(model: Model, room: SeenRoom) -> list[str]:
         lines = game.describe(room, model.now)
         if room.state.status == "finished" and any(room.state.tally):
             lines.append(room_words.tally(room))
-        return lines
+        return [*lines, *filter(None, [room_words.ratings(room)])]
     lines = [room_words.without_table(room)]
     if wants_opponent(room):
         lines += [

@@ -5,8 +5,10 @@ import re
 from client.drawing.text import count, minutes
 from client.games import GAMES, game_in, unknown_game
 from client.state.model import Line, Server
-from client.state.room import SeenRoom
+from client.state.room import SeenRoom, told_apart
 from protocol.invitations import join_command
+from protocol.replies import Preview
+from protocol.state import RatingChange, ResolvedOptions
 
 _LOW_CLOCKS = (10, 30)
 _LAST_CALL = 5
@@ -15,6 +17,10 @@ _LAST_CALL = 5
 def _for_a_shell(text: str) -> str:
     """A server chose this text, and a friend will paste it into a shell."""
     return re.sub(r"[^\w.:/%\[\]-]", "", text)
+
+
+def command_for(url: str) -> str:
+    return join_command(_for_a_shell(url))
 
 
 def link_to(server: Server | None, room: SeenRoom) -> str | None:
@@ -27,7 +33,7 @@ def invitation(server: Server | None, room: SeenRoom) -> list[tuple[str, str]]:
         return []
     full = room.state.status != "waiting" and (game := game_in(room)) is not None and game.is_duel
     verb = "watch" if full else "join"
-    command = f"{join_command(_for_a_shell(server.invite_url))} --{verb} {_for_a_shell(room.code)}"
+    command = f"{command_for(server.invite_url)} --{verb} {_for_a_shell(room.code)}"
     parts = [(f"Invite a friend to {verb} room {room.code}:", command)]
     if link := link_to(server, room):
         parts.append(("Or in a browser (type qr to show it to a phone):", link))
@@ -64,8 +70,41 @@ def tally(room: SeenRoom) -> str:
     return f"Tally of matches: {wins}."
 
 
+def terms(kind: str, options: ResolvedOptions, rated: bool) -> str:
+    if (game := GAMES.get(kind)) is None:
+        return kind
+    counted = ["rated" if rated else "not rated"] * game.is_duel
+    return ", ".join(filter(None, [game.title, game.summarise(options), *counted]))
+
+
+def invited_by(preview: Preview) -> str:
+    people = zip(told_apart(preview.players), preview.players, strict=True)
+    who = ", ".join(f"{name} ({person.rating})" if person.rating else name for name, person in people)
+    invites = "invites" if len(preview.players) == 1 else "invite"
+    opening = f"{who} {invites} you to" if who else "An empty table:"
+    return f"{opening} {terms(preview.kind, preview.options, preview.rated)}."
+
+
+def rating_change(change: RatingChange) -> str:
+    if change.before is None:
+        return f"{change.after} (first rating)"
+    return f"{change.after} ({change.after - change.before:+})"
+
+
+def ratings(room: SeenRoom) -> str | None:
+    """What a finished match did to them."""
+    if room.state.not_counted:
+        return "Not counted: the match ended before both had moved, so no rating changes."
+    if (changes := room.state.rating_changes) is None:
+        return None
+    each = (f"{name} {rating_change(change)}" for name, change in zip(room.names, changes, strict=True))
+    return f"Ratings: {', '.join(each)}."
+
+
 def situation(room: SeenRoom, now: float) -> str | None:
     """What stands open between the players, beyond the game."""
+    if (away := room.state.awaiting) is not None and not room.is_you(away):
+        return f"{room.names[away]} is away. No clock runs until they have seen the table."
     if claim := room.state.claim:
         name, left = room.names[claim.against], room.claim_in(now) or 0
         when = f"in {minutes(left)}" if left else "now"
@@ -80,9 +119,8 @@ def situation(room: SeenRoom, now: float) -> str | None:
             return None if room.seats else f"They play again. Type watch {offer.room} to follow."
         if room.is_you(offer.offered_by):
             return f"You offered a rematch. Waiting for {room.names[1 - offer.offered_by]}."
-        return f"{room.names[offer.offered_by]} offers a rematch." + " Type rematch to accept." * bool(
-            room.seats
-        )
+        answers = " Type rematch to accept, or decline." if room.seats else ""
+        return f"{room.names[offer.offered_by]} offers a rematch.{answers}"
     return None
 
 
@@ -100,18 +138,41 @@ def alarm(room: SeenRoom, now: float) -> str | None:
     return None
 
 
+def _coming_or_going(before: SeenRoom, after: SeenRoom, name: str, is_here: bool) -> list[str]:
+    """Only in play does absence mean a lost connection. Elsewhere a player may have gone to another table."""
+    state = after.state
+    if state.rematch and state.rematch.room:
+        return []
+    if is_here:
+        return [f"{name} is {'back' if before.state.awaiting is None else 'here'}."]
+    if state.status == "finished":
+        return [f"{name} is no longer at the table."]
+    is_away = state.status == "waiting" or state.awaiting is not None
+    return [f"{name} is away." if is_away else f"{name} has disconnected."]
+
+
+def _end_of_offer(before: SeenRoom, after: SeenRoom) -> list[str]:
+    if before.state.rematch is None or after.state.rematch is not None:
+        return []
+    if (seat := after.state.rematch_declined) is None:
+        return ["The offer of a rematch is withdrawn."]
+    return [f"{'You' if after.is_you(seat) else after.names[seat]} declined the rematch."]
+
+
 def _presence(before: SeenRoom, after: SeenRoom) -> list[str]:
     was = {seat.player: seat for seat in before.state.seats}
     lines = []
-    for seat, name in zip(after.state.seats, after.names, strict=True):
+    for index, (seat, name) in enumerate(zip(after.state.seats, after.names, strict=True)):
         if seat.player is None:
             continue
         if seat.player not in was:
             lines += [f"{name} sat down."] if game_in(before) else []
+        elif seat.name != was[seat.player].name and not after.is_you(index):
+            lines.append(f"{was[seat.player].name} is now called {name}.")
         elif seat.departed and not was[seat.player].departed:
             lines.append(f"{name} has got up. Their bets are played out.")
-        elif seat.online != was[seat.player].online:
-            lines.append(f"{name} is back." if seat.online else f"{name} has disconnected.")
+        elif seat.online != was[seat.player].online and not after.is_you(index):
+            lines += _coming_or_going(before, after, name, seat.online)
     here = {seat.player for seat in after.state.seats}
     gone = zip(before.state.seats, before.names, strict=True)
     return lines + [
@@ -120,12 +181,12 @@ def _presence(before: SeenRoom, after: SeenRoom) -> list[str]:
 
 
 def _stage(room: SeenRoom | None) -> object:
-    return room and (room.state.claim and room.state.claim.against, room.state.rematch)
+    return room and (room.state.claim and room.state.claim.against, room.state.rematch, room.state.awaiting)
 
 
 def news(before: SeenRoom | None, after: SeenRoom) -> list[Line]:
     """What has changed in the room, the game included."""
-    lines = _presence(before, after) if before else []
+    lines = [*_presence(before, after), *_end_of_offer(before, after)] if before else []
     if before and before.state.spectators < after.state.spectators:
         lines.append(f"{count(after.state.spectators, 'spectator')} watching.")
     said = [Line(text, "notice") for text in lines]

@@ -7,13 +7,14 @@ from client.drawing.banner import draw_banner
 from client.drawing.canvas import Canvas, Look
 from client.drawing.text import clip, width_of, wrap
 from client.games import game_in
+from client.state.actions import GoTo
 from client.state.command import Command
 from client.state.model import Line, Model
 from client.state.room import SeenRoom
 from client.state.screens import HomeSheet, InRoom, QrCode, Sheet
 from client.state.selection import ON_BAR
 from client.state.study import Board, Study
-from client.views import board, qr, room_words, sheet, study
+from client.views import board, other_matches, qr, room_words, sheet, study
 from client.views import room as room_view
 
 LEAST_WIDTH, LEAST_HEIGHT = 40, 12
@@ -22,29 +23,28 @@ _WAITING_HEIGHT = 18
 _STUDY_TABLE, _LEAST_STUDY_TABLE, _STUDY_ROWS = 19, 10, 5
 
 
-def frame(
-    model: Model, actions: Sequence[Command], look: Look, width: int, height: int, clock: float = 0
-) -> Canvas:
-    """Everything but the command line. `clock` runs on while `model.now` stands still."""
+def frame(model: Model, actions: Sequence[Command], look: Look, width: int, height: int) -> Canvas:
+    """Everything but the command line."""
     selection = model.selection
     # Only drawing tells which targets there are, so a focus that has lost its own is drawn twice.
     for _ in range(2):
         canvas = Canvas(width, height, look, selection, model.now)
-        _draw(canvas, model, actions, clock)
+        _draw(canvas, model, actions)
         if (focus := canvas.controls.focus(selection.focus)) == selection.focus:
             break
         selection = selection._replace(focus=focus)
     return canvas
 
 
-def _draw(canvas: Canvas, model: Model, actions: Sequence[Command], clock: float) -> None:
+def _draw(canvas: Canvas, model: Model, actions: Sequence[Command]) -> None:
     if canvas.width < LEAST_WIDTH or canvas.height + 1 < LEAST_HEIGHT:
         for y, line in enumerate(wrap(f"Flip needs {LEAST_WIDTH}x{LEAST_HEIGHT} or more.", canvas.width)):
             canvas.put(0, y, line)
         return
-    _title_bar(canvas.row(0, "alarm" if model.outage else "bar"), model, clock)
+    _title_bar(canvas.row(0, "alarm" if model.outage else "bar"), model)
     _body(canvas.region(0, 1, canvas.width, canvas.height - 2), model)
     _action_bar(canvas.row(canvas.height - 1, "bar"), model, actions)
+    _sign(canvas.row(0), model)
 
 
 def _body(canvas: Canvas, model: Model) -> None:
@@ -95,7 +95,7 @@ def _pinned(model: Model, room: SeenRoom | None) -> list[Line]:
         return [Line(f"{model.working}...", "notice")]
     if room and model.lesson and not (model.fresh and model.fresh[-1].tone == "error"):
         return [Line(model.lesson, "coach")]
-    open_question = room and room_words.situation(room, model.now)
+    open_question = room and (room_words.situation(room, model.now) or room_words.ratings(room))
     return [Line(open_question, "notice")] if open_question else []
 
 
@@ -149,9 +149,18 @@ def _write_lines(canvas: Canvas, lines: Sequence[Line]) -> None:
         canvas.put(1, y, line.text, f"tone.{line.tone}")
 
 
-def _title_bar(bar: Canvas, model: Model, clock: float) -> None:
+def _sign(bar: Canvas, model: Model) -> None:
+    """Over the title, on every screen, for as long as another match needs us."""
+    if (text := other_matches.sign(model)) and not model.outage:
+        text = f" {clip(text, bar.width - 12)} · F2, go "
+        sign = bar.region(bar.width - width_of(text), 0, bar.width, 1, "sign")
+        focused = sign.target(f"{ON_BAR}sign", GoTo(other_matches.calls(model)[0].room))
+        sign.put(0, 0, f"▸{text[1:]}" if focused else text)
+
+
+def _title_bar(bar: Canvas, model: Model) -> None:
     if outage := model.outage:
-        wait = math.ceil(outage.retry_at - clock)
+        wait = math.ceil(outage.retry_at - model.now)
         retry = f"retrying in {wait} s" if wait > 0 else "retrying now"
         bar.put(1, 0, f"OFFLINE · {retry} · your input is held", "strong")
         return
@@ -198,6 +207,11 @@ def _action_bar(bar: Canvas, model: Model, actions: Sequence[Command]) -> None:
 
 def describe(model: Model, look: Look) -> list[str]:
     """Only a QR code is ever coloured."""
+    sign = other_matches.sign(model)
+    return [*_describe_top(model, look), *([f"{sign}. Type go."] if sign else [])]
+
+
+def _describe_top(model: Model, look: Look) -> list[str]:
     screen = model.screen
     if isinstance(screen, Sheet):
         return sheet.describe(screen)

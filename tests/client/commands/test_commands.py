@@ -6,7 +6,7 @@ from client.commands import catalogue
 from client.flags import build_parser
 from client.games.options import checked, read_wish
 from client.session.rooms import quick_match
-from client.state.actions import Visit
+from client.state.actions import Consider
 from protocol.codec import encode_request
 from protocol.errors import CommandError
 from tests.client.tables import flip_state, model_of
@@ -113,12 +113,12 @@ def test_a_command_that_ends_something_takes_no_stray_words(line):
 @pytest.mark.parametrize("typed", ["ｋ７ｑｍ－２ｘｒｆ", "k٧qm ٢xrf", "http://example.org/#K7QM2XRF."])
 def test_a_room_code_is_read_in_any_width_and_script(typed):
     command, rest = catalogue.find(f"join {typed}", model := model_of(flip_state()))
-    assert command.read(model, rest) == Visit("K7QM2XRF")
+    assert command.read(model, rest) == Consider("K7QM2XRF")
 
 
 def test_chat_is_sent_as_it_was_typed():
     command, rest = catalogue.find("ｓａｙ ５ ﬁne", model := model_of(flip_state()))
-    assert command.read(model, rest).request.text == "５ ﬁne"
+    assert command.read(model, rest).text == "５ ﬁne"
 
 
 def test_help_all_is_grouped_and_leaves_out_the_commands_of_other_games():

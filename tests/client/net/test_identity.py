@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import sys
@@ -140,6 +141,32 @@ def test_an_unusable_file_is_mentioned_and_left_alone(folder, text, cause):
     assert (path.read_text(), token_for("ann")) == (text, "new")
     with pytest.raises(CommandError, match=cause):
         import_identity(path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "place"),
+    [
+        (b'"room": null,', b'"room": null', "line 9, column 4"),
+        (b"Zo", b"Z\xff", "line 6"),
+        (b'"token"', b'"taken"', "field identities.0.token"),
+        (b"wss:", b"ftp:", "field identities.0.server"),
+        (b'"version": 1', b'"version": "one"', "field version"),
+    ],
+)
+def test_a_damaged_export_names_the_line_or_the_field(tmp_path, old, new, place):
+    (tmp_path / "carried").write_bytes((DATA / "export-1.json").read_bytes().replace(old, new))
+    with pytest.raises(CommandError, match=f"damaged at (the )?{place}"):
+        import_identity(tmp_path / "carried")
+
+
+def test_importing_looks_at_each_file_a_few_times_however_many_there_are(tmp_path, monkeypatch):
+    many = [{"server": CLUB.url, "name": f"p{number}", "token": f"t{number}"} for number in range(50)]
+    (tmp_path / "carried").write_text(json.dumps({"version": 1, "identities": many * 2}))
+    looks, look = [], os.path.lexists
+    monkeypatch.setattr(os.path, "lexists", lambda path: looks.append(path) or look(path))
+    assert import_identity(tmp_path / "carried").endswith("and 42 more.")
+    assert len(looks) <= 3 * len(many)
+    assert token_for("p49") == "t49"
 
 
 def test_a_failed_write_keeps_the_old_file(folder, monkeypatch):

@@ -10,13 +10,14 @@ import pytest
 
 from client import connect
 from client.net import conversation
-from client.net.address import parse_address
-from client.net.channel import move_request
+from client.net.address import parse_address, with_device_code
+from client.net.channel import Refused, move_request
+from client.net.identity_chores import rename_identity
 from client.net.released_server import MARKER, ReleasedServer
 from client.net.remote import open_remote
 from protocol.casino import BetMove, RemoveMove
 from protocol.replies import Done, Error, Left, Lobby, Record, Welcome
-from protocol.requests import Create, GetLobby, GetRecord
+from protocol.requests import Create, GetLobby, GetRecord, Say
 from tests.client.support import ask, at, real_server
 from tests.harness import ROOT, ServerProcess
 
@@ -85,6 +86,19 @@ async def test_two_bots_play_a_match(address):
             *(bot.play(lambda game: game.legal[-1], target=9) for bot in (a, b))
         )
     assert (one.room, one.won, one.reason) == (other.room, not other.won, "points")
+
+
+@pytest.mark.skipif(not SOURCE, reason="git does not have the release")
+async def test_the_release_is_greeted_again_without_additions_and_cannot_link(release):
+    async with open_remote(release, "old") as first:
+        room = (await ask(first, Create(game="flip", private=True))).room
+        assert (await ask(first, Say(room=room, text="hello"))).text == "hello"
+    rename_identity("old", "new", release)
+    async with open_remote(release, "new") as again:
+        assert (again.welcome.player, again.welcome.name) == (first.welcome.player, "new")
+    with pytest.raises(Refused, match="cannot link"):
+        async with open_remote(with_device_code(release, "1" * 15), "new"):
+            pass
 
 
 def test_a_refusal_that_follows_an_unasked_reply_still_ends_its_own_request():

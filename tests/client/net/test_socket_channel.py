@@ -7,11 +7,12 @@ from client.net import socket_channel
 from client.net.channel import MOST_UNHEARD_EVENTS
 from client.net.dial import MOST_REPLY_BYTES
 from client.net.events import Fatal, Notice, Offline, Online
-from client.net.identity_chores import export_identity, import_identity
+from client.net.identity import saved_identities
+from client.net.identity_chores import export_identity, import_identity, rename_identity
 from client.net.remote import open_remote
 from client.net.socket_channel import Refused, retry_delay
 from protocol.replies import Chat, Error, Left, Lobby
-from protocol.requests import Create, GetLobby, GetRecord, QuickMatch, Rematch, Resign, Watch
+from protocol.requests import Create, GetLobby, GetRecord, QuickMatch, Rematch, Resign, Say, Watch
 from protocol.state import State
 from tests.client.support import (
     Line,
@@ -29,6 +30,7 @@ from tests.client.support import (
     seat_both,
     until,
 )
+from tests.harness import Wire
 
 pytestmark = pytest.mark.usefixtures("quick_retries")
 
@@ -119,16 +121,93 @@ async def test_a_server_that_forgot_us_gives_a_new_identity_and_a_notice(line):
             assert again.welcome.player == ann.welcome.player != former
 
 
-async def test_a_replaced_client_ends_without_fighting_back(line, folder, tmp_path, monkeypatch):
+async def test_a_replaced_client_ends_without_fighting_back(line):
+    async with open_remote(line.address, "ann") as here:
+        there = await Wire.open(line.address.url, "ann", here.welcome.token)
+        last = await until(here, Fatal)
+        assert (type(last), last.code) == (Fatal, "replaced")
+        assert (await ask(here, GetRecord())).code == "closed"
+        assert (await there.ask(type="get_record"))["player"] == here.welcome.player
+        await there.close()
+
+
+async def test_an_identity_that_was_carried_over_is_online_in_both_places(line, tmp_path, monkeypatch):
     async with open_remote(line.address, "ann") as here:
         export_identity(tmp_path / "carried")
         monkeypatch.setattr("client.net.identity.identity_folder", lambda: tmp_path / "other machine")
         import_identity(tmp_path / "carried")
         async with open_remote(line.address, "ann") as there:
-            last = await until(here, Fatal)
-            assert (type(last), last.code) == (Fatal, "replaced")
-            assert (await ask(here, GetRecord())).code == "closed"
-            assert (await ask(there, GetRecord())).player == here.welcome.player
+            assert {(await ask(one, GetRecord())).player for one in (here, there)} == {here.welcome.player}
+
+
+async def test_all_is_back_with_the_right_store_whether_the_clients_ran_on_or_not(line):
+    right = line.target
+
+    async def move_to(port, *channels):
+        line.target = port
+        line.cut()
+        for channel in channels:
+            await until(channel, Online)
+
+    async with real_server() as wrong:
+        async with open_remote(line.address, "sam") as one, open_remote(line.address, "sam") as two:
+            room, players = (await seat_both(one, two)).room, (one.welcome.player, two.welcome.player)
+            await move_to(wrong.port, one, two)
+            assert not one.rooms
+            await move_to(right, one, two)
+            assert ((one.welcome.player, two.welcome.player), list(one.rooms)) == (players, [room])
+            await move_to(wrong.port, one, two)
+        await move_to(right)
+        async with open_remote(line.address, "sam") as one, open_remote(line.address, "sam") as two:
+            assert ({one.welcome.player, two.welcome.player}, list(two.rooms)) == ({*players}, [room])
+    assert len(saved_identities()) == 4
+
+
+@pytest.mark.parametrize("lost", ["requests", "replies"])
+async def test_a_chat_line_and_a_resignation_in_flight_land_exactly_once(line, lost):
+    async with open_remote(line.address, "ann") as ann, open_remote(at(line.target), "bob") as bob:
+        room = (await seat_both(ann, bob)).room
+        for request in Say(room=room, text="gg"), Say(room=room, text="gg"), Resign(room=room):
+            line.lost.clear()
+            line.losing = lost
+            answer = ann.send(request)
+            await line.lost.wait()
+            line.cut()
+            assert Error not in await answer
+        await ask(ann, Say(room=room, text="bye"))
+        seen = await events_until(bob, Chat, lambda chat: chat.text == "bye")
+        assert [event.text for event in seen if isinstance(event, Chat)] == ["gg", "gg", "bye"]
+        assert bob.rooms[room].game.reason == "resignation"
+
+
+@pytest.mark.parametrize("lost", ["requests", "replies"])
+async def test_a_ready_in_flight_lands_exactly_once(line, lost):
+    async with open_remote(line.address, "ann") as ann, open_remote(at(line.target), "bob") as bob:
+        state = await seat_both(ann, bob, dice=1)
+        while state.game.phase != "game_over":
+            state = await ask(ann if seat(ann, state) == state.game.to_act else bob, next_move(state))
+        await ask(bob, next_move(state))
+        await until(ann, State, lambda seen: seen.game and any(seen.game.ready))
+        line.losing = lost
+        answer = ann.send(next_move(state))
+        await line.lost.wait()
+        line.cut()
+        assert Error not in await answer
+        assert (ann.rooms[state.room].game.number, ann.rooms[state.room].seq) == (2, state.seq + 2)
+
+
+async def test_a_name_changed_while_offline_is_told_once_and_a_stale_one_never(line):
+    async with open_remote(line.address, "ann") as ann:
+        token = ann.welcome.token
+    rename_identity(None, "Anna", None)
+    async with open_remote(line.address, "Anna") as ann:
+        assert (await ask(ann, GetRecord())).name == "Anna"
+    phone = await Wire.open(line.address.url, "Anna", token, shared=True)
+    await phone.ask(type="rename", name="Annie")
+    for name in "Anna", "Anna", "Annie":
+        async with open_remote(line.address, name) as ann:
+            assert (ann.welcome.player, ann.welcome.name) == (phone.player, "Annie")
+    await phone.close()
 
 
 async def test_a_password_is_asked_for_and_given_again_on_reconnecting():

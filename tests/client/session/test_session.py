@@ -9,8 +9,8 @@ import pytest
 from websockets.asyncio.server import serve as serve_sockets
 
 from client.session import rooms
-from client.state.actions import Wish
 from protocol.errors import CommandError
+from protocol.requests import QuickMatch
 from tests.client.conftest import Rolls
 from tests.client.support import Line, fake_server, greet, greet_and_listen
 from tests.client.tables import flip_state
@@ -133,7 +133,9 @@ async def test_a_quick_match_that_is_overtaken_by_an_opponent_keeps_the_match(ur
     session, code = north.runner.session, north.model.room.code
     player("south", url)
     await north.see("The match begins")
-    await rooms.find_match(session, Wish())  # as after a reconnect, had the opponent come a moment later
+    await rooms.match_again(
+        session, QuickMatch()
+    )  # as after a reconnect, had the opponent come a moment later
     await eventually(lambda: list(north.model.rooms) == [code])
     assert north.model.room.code == code
 
@@ -340,7 +342,8 @@ async def test_a_friend_joins_a_game_hosted_from_the_menu_and_the_server_is_reme
     host, link = (await north.see(r"--host (\S+)"))[1], (await north.see(r"http://\S+"))[0]
     south = player("south")
     await south.do("4", "suggested connect")
-    south.type(f"connect {link}")
+    await south.do(f"connect {link}", "north invites you to Flip, first to 50, rated. Sit down")
+    south.type("yes")
     await north.see("north against south")
     await south.see("Middle")
     south.type("leave", "yes", "home")
