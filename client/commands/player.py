@@ -47,7 +47,7 @@ def _rename(model: Model, text: str) -> Action:
 
 GO = Command(
     "go [CODE]",
-    "Go to the match that needs you, or to your next (also F2)",
+    "Go to the match that needs you, or to your next (also F4)",
     _go,
     (ON_SERVER,),
     lambda model: bool(other_matches.calls(model)),

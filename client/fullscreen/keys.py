@@ -22,7 +22,7 @@ _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _PAGES = {"pageup": -10, "pagedown": 10}
 _WHEEL = {MouseEventType.SCROLL_UP: -3, MouseEventType.SCROLL_DOWN: 3}
 # A view gives these their meaning, in `canvas.controls.keys`.
-_FREE_KEYS = ("home", "end", "delete", "backspace", "c-r", *(f"f{number}" for number in range(2, 10)))
+_FREE_KEYS = ("home", "end", "delete", "backspace", "c-r", "f2", "f3")
 _KEYPAD: dict[str, Keys | str] = {
     "M": Keys.Enter,
     **dict(zip("jklmnopqrstuvwxyX", "*+,-./0123456789=", strict=True)),
@@ -129,7 +129,7 @@ def key_bindings(runner: Runner, pointer: Pointer, line: Buffer) -> KeyBindings:
     keys.add("c-d", filter=line_is_empty)(lambda event: runner.end_of_input())
     keys.add("c-z")(lambda event: event.app.suspend_to_background())
     keys.add("f1")(lambda event: runner.choose(catalogue.HELP))
-    keys.add("f2")(lambda event: runner.choose(catalogue.GO))
+    keys.add("f4")(lambda event: runner.choose(catalogue.GO))
     for name in (*_ARROWS, *_PAGES, *_FREE_KEYS):
         keys.add(name, filter=line_is_empty)(lambda event, name=name: pointer.press(name))
     _bind_escape(keys, lambda: line.reset() if line.text else pointer.escape())

@@ -152,7 +152,7 @@ def _write_lines(canvas: Canvas, lines: Sequence[Line]) -> None:
 def _sign(bar: Canvas, model: Model) -> None:
     """Over the title, on every screen, for as long as another match needs us."""
     if (text := other_matches.sign(model)) and not model.outage:
-        text = f" {clip(text, bar.width - 12)} · F2, go "
+        text = f" {clip(text, bar.width - 12)} · F4, go "
         sign = bar.region(bar.width - width_of(text), 0, bar.width, 1, "sign")
         focused = sign.target(f"{ON_BAR}sign", GoTo(other_matches.calls(model)[0].room))
         sign.put(0, 0, f"▸{text[1:]}" if focused else text)

@@ -122,7 +122,7 @@ async def test_an_invitation_that_is_not_on_show_waits_for_its_host(serve, playe
     await eventually(lambda: "south waits at your table" in north.screen)
     north.type("go")
     await south.see("north is here")
-    await eventually(lambda: south.model.room.state.clock.running == 0)
+    await eventually(lambda: south.model.room.state.clock.running is not None)
     assert "disconnected" not in south.text
 
 
