@@ -8,6 +8,7 @@ from protocol.codec import encode
 from protocol.errors import Refusal
 from protocol.replies import Address, Error
 from server.hub.inbox import Inbox
+from server.hub.turns import Turns
 from server.hub.outbox import Outbox
 
 # WebSocket close codes.
@@ -17,10 +18,11 @@ NORMAL, GOING_AWAY, POLICY_VIOLATION, TRY_AGAIN_LATER = 1000, 1001, 1008, 1013
 class Client:
     task: asyncio.Task[None]  # answers its requests, and ends after the last
 
-    def __init__(self, outbox: Outbox, address: str, invitations: list[Address]) -> None:
+    def __init__(self, outbox: Outbox, address: str, turns: Turns, invitations: list[Address]) -> None:
         self.inbox = Inbox()
         self.outbox = outbox
         self.address = address
+        self.turns = turns
         self.invitations = invitations
         self.player = ""  # until hello succeeds
         self.name = ""

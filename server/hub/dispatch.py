@@ -24,21 +24,18 @@ def serve(hub: Hub, client: Client) -> None:
 
 
 async def _converse(hub: Hub, client: Client) -> None:
-    inbox, loop, turns = client.inbox, hub.tasks.loop, hub.allowances.turns(client.address)
-    try:
-        while inbox.is_open or inbox.messages:
-            await inbox.wait(loop)
-            if turn := turns.take():
-                await turn
-            try:
-                if inbox.messages:
-                    await _answer(hub, client, inbox.messages.pop(0))
-            finally:
-                turns.give_back()
-    finally:
-        hub.forget(client)
-    if not client.keeps_place:
-        await hub.registry.release(client)
+    inbox, loop, turns = client.inbox, hub.tasks.loop, client.turns
+    while client in hub.clients:
+        await inbox.wait(loop)
+        if turn := turns.take():
+            await turn
+        try:
+            if inbox.messages:
+                await _answer(hub, client, inbox.messages.pop(0))
+            elif not inbox.is_open:
+                await hub.forget(client)
+        finally:
+            turns.give_back()
 
 
 async def _answer(hub: Hub, client: Client, frame: bytes | None) -> None:

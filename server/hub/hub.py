@@ -75,10 +75,12 @@ class Hub:
         self.tasks.spawn("sweeping", self._repeat("sweeping", self.registry.sweep))
         self.tasks.spawn("pruning", self._repeat("pruning", self._prune))
 
-    def forget(self, client: Client) -> None:
+    async def forget(self, client: Client) -> None:
         self.clients.discard(client)
         self.lobby.unfollow(client)
         self.logins.log_out(client)
+        if not client.keeps_place:
+            await self.registry.release(client, client.turns)
 
     async def _repeat(self, doing: str, work: Callable[[], Awaitable[None]]) -> None:
         while True:
@@ -149,7 +151,6 @@ class Hub:
             await asyncio.wait([client.task for client in clients], timeout=patience)
         for client in clients:
             client.dismiss(_STOPPING, GOING_AWAY)
-        await asyncio.gather(*map(self.registry.release, clients))
         await self.tasks.stop(patience)
 
 

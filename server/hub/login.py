@@ -60,7 +60,7 @@ class Logins:
                 await self.review([login.player])
         finally:
             for old in replaced:
-                await self._registry.release(old)
+                await self._registry.release(old, client.turns)
 
     def log_out(self, client: Client) -> None:
         if client in (clients := self.online.get(client.player, [])):
@@ -126,7 +126,7 @@ class Logins:
         client.reply(welcome)
         client.welcomed = True
         for code in codes:
-            await asyncio.sleep(0)  # others' turn
+            await client.turns.pass_on()
             try:
                 await self._registry.enter(self._registry.get(code), client)
             except StoreError:

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from protocol.replies import Left
 from server.hub.client import Client
 from server.hub.live_room import LATEST, Decide, LiveRoom, RoomDependencies, Subscriber, no_change
+from server.hub.turns import Turns
 from server.rooms import timing
 from server.rooms.room import AnyRoom
 from server.store import log
@@ -75,12 +76,12 @@ class RoomRegistry:
         for live, clients in leaving.items():
             live.release(*clients)
 
-    async def release(self, client: Client) -> None:
+    async def release(self, client: Client, turns: Turns) -> None:
         """A room at a time, as a hundred connections may each leave a hundred rooms at once."""
         client.gone = True
         while client.rooms:
             self.attended[next(iter(client.rooms))].release(client)
-            await asyncio.sleep(0)
+            await turns.pass_on()
 
     async def recount(self, client: Client) -> None:
         for live in self.rooms_of(client):

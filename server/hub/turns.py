@@ -32,6 +32,11 @@ class Turns:
         if self._waiting and self._in_hand < self._at_once:
             self._admit(1)
 
+    async def pass_on(self) -> None:
+        """Between the steps of a long request: go to the back of the queue."""
+        self.give_back()
+        await (self.take() or asyncio.sleep(0))
+
     def _lose_patience(self) -> None:
         self._admit(max(1, int(self._at_once) // 2))
 

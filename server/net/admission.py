@@ -109,7 +109,12 @@ class Admission:
             warn_now_and_then("refused a connection from %s, which has reached --max-per-address", address)
             return http.text(HTTPStatus.TOO_MANY_REQUESTS, "Too many connections from your address."), None
         self.upgraded[transport] = address
-        client = Client(Outbox(socket, self._writes), address, self._invitations_for(peer, host))
+        client = Client(
+            Outbox(socket, self._writes),
+            address,
+            self._hub.allowances.turns(address),
+            self._invitations_for(peer, host),
+        )
         serve(self._hub, client)
         return response, client
 

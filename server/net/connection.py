@@ -17,6 +17,7 @@ from server.net.frames import BINARY, CLOSE, PING, PONG, TEXT, BadFrame, FrameRe
 _MOST_UNANSWERED = 32
 _FRAMES_AT_ONCE = 4
 _BUFFERED_BYTES = 16 * 1024  # beyond this it waits in the outbox, where it can be reordered
+_REST_SECONDS = 0.04
 _CLOSING_SECONDS = 2
 _LATE_HELLO = "Say hello within {:g} seconds of connecting."
 
@@ -28,6 +29,7 @@ class Connection(asyncio.Protocol):
         self._reader = FrameReader()
         self._client: Client | None = None  # from the upgrade until closing begins
         self._timer: asyncio.TimerHandle | None = None
+        self._other_frames = 0  # pings and fragments since the last request, which no allowance counts
         self._paused = False
         self._pinged = False
         self._closing = False
@@ -83,6 +85,7 @@ class Connection(asyncio.Protocol):
             self._pinged = False
             opcode, payload = frame
             if opcode in (TEXT, BINARY):
+                self._other_frames = 0
                 client.inbox.put(payload if opcode == TEXT else None)
                 if len(client.inbox.messages) > _MOST_UNANSWERED:
                     self._pause()
@@ -90,6 +93,11 @@ class Connection(asyncio.Protocol):
                     return
             else:
                 self._on_control(opcode, payload)
+                self._other_frames += 1
+                if self._other_frames % _FRAMES_AT_ONCE == 0:
+                    self._pause()
+                    asyncio.get_running_loop().call_later(_REST_SECONDS, self._resume)
+                    return
             if not self._reader.unread:
                 return
         self._pause()
@@ -105,8 +113,8 @@ class Connection(asyncio.Protocol):
             self._send(PONG, payload)
 
     def _pause(self) -> None:
-        self._paused = True
-        if not self._transport.is_closing():
+        if not (self._closing or self._transport.is_closing()):
+            self._paused = True
             self._transport.pause_reading()
 
     def _resume(self) -> None:

@@ -29,7 +29,7 @@ async def bare_hub(rng, **settings):
 class Caller:
     def __init__(self, hub, address="here"):
         self.heard, self.closed = [], None
-        self.client = Client(Outbox(self, Writes(hub.tasks.loop)), address, [])
+        self.client = Client(Outbox(self, Writes(hub.tasks.loop)), address, hub.allowances.turns(address), [])
         self._asked = 0
         serve(hub, self.client)
 
