@@ -105,12 +105,13 @@ def read_wager(
     """The name, number and amount in "place 6 $12" or "12 on place 6". Raises ValueError.
 
     Without "on" the last number is the amount, unless what comes before it is no bet of the table's.
-    If there is a `chip`, a bet that is named without an amount is for that.
+    Someone at a table holds a `chip`. A bet with no amount is for that, and "6 place 8", which reads
+    both ways, is 6 on the 8, as a dealer would take it.
     """
     text = _SPACE_BEFORE_CURRENCY.sub("", _SPACE_AFTER_CURRENCY.sub("", " ".join(text.split())))
     before, _, last = text.rpartition(" ")
     first = _AMOUNT_FIRST.fullmatch(text)
-    if first and (first[2] or _starts_with_its_amount(first[1], first[3], before, bets)):
+    if first and (first[2] or _starts_with_its_amount(first[1], first[3], bets, bool(chip))):
         return *find_bet(first[3], bets), read_amount(first[1])
     if chip and (_has_letters(text) or _JOINED_NUMBERS.fullmatch(text)):
         with suppress(ValueError):
@@ -121,15 +122,14 @@ def read_wager(
     return *find_bet(before, bets), read_amount(last)
 
 
-def _starts_with_its_amount(number: str, rest: str, all_but_last: str, bets: Collection[Name]) -> bool:
+def _starts_with_its_amount(number: str, rest: str, bets: Collection[Name], at_a_table: bool) -> bool:
     """As "5 red", "$5 place 6" and "12 place 6" do, but not "6 place 12" or "1 2 5"."""
     if not _has_letters(rest):
         return bool(_as_printed(rest))
-    return (
-        not number.isdecimal()
-        or not any(map(str.isdigit, rest.split()[-1]))
-        or read_bet(all_but_last) not in bets
-    )
+    words, _, last = rest.rpartition(" ")
+    if number.strip("$€£") != number or not any(map(str.isdigit, last)):
+        return True
+    return read_bet(f"{number} {words}") not in bets or (at_a_table and read_bet(rest) in bets)
 
 
 def _as_printed(text: str) -> str | None:

@@ -54,3 +54,12 @@ def test_the_amount_of_a_wager_comes_last():
 def test_a_negative_number_is_not_taken_for_a_positive_one(typed):
     with pytest.raises(ValueError, match="negative"):
         read_bet(typed)
+
+
+def test_a_line_that_reads_both_ways_keeps_the_meaning_that_it_had_in_a_script_and_at_a_table():
+    bets = CrapsRules().offers
+    assert (read_wager("6 place 8", bets), read_wager("6 place 8", bets, chip=5)) == (
+        ("place", "6", 8),
+        ("place", "8", 6),
+    )
+    assert read_wager("1,2 split 5", RouletteRules().offers) == ("split", "1-2", 5)
