@@ -92,7 +92,8 @@ class Slot:
 
     def pass_over(self) -> str | None:
         """The server does not know this token, which stays on disk. Returns another to try, if any."""
-        self._wanted = self._wanted or self.name
+        if self._wanted is None and self.identity:  # Never one that belongs to someone else at this login.
+            self._wanted = login_name() if self.identity.answers_to(login_name()) else self.identity.name
         self._refused.add(self._path)
         known = self._known(self._wanted) if self._path and len(self._refused) < _MOST_TOKENS_TRIED else {}
         untried = known.keys() - self._refused

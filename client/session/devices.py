@@ -20,7 +20,7 @@ async def show_code(session: Session, action: ShowDeviceCode) -> None:
     if not (server and server.invite_url and (code := read_device_code(reply.code))):
         raise CommandError("The server's answer made no sense.")
     notes = (
-        f"Code {code} is good once, for {count(reply.seconds // 60, 'minute')}. Its user becomes you.",
+        f"Code {code} is good once, for {count(reply.seconds // 60, 'minute')}. Whoever uses it is you.",
         f"{room_words.command_for(server.invite_url)} --link {code}",
     )
     session.show(QrCode(device_link(server.invite_url, code), action.on_light, "link", notes))

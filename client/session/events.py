@@ -102,6 +102,7 @@ def _on_snapshot(session: Session, before: State | None, after: State) -> None:
         _advance(session, model.seen(before), model.seen(after))
     elif before and before.status == "playing" and after.status == "finished":
         model.notes[after.room].has_ended_unseen = is_mid_match(model.seen(before))
+        rooms.drop_finished(model)
     offer = room.state.rematch if (room := model.room) and room.seats else None
     if offer and offer.room in model.rooms and model.screens[0] != InRoom(offer.room):
         session.say("The rematch is on.", "notice")
@@ -118,7 +119,7 @@ def _announce(session: Session, before: SeenRoom, after: SeenRoom) -> None:
     model, has_turned = session.model, before.state.status != after.state.status
     call = other_matches.call_from(model, after)
     if has_turned and is_mid_match(after):
-        session.say(f"Your match in room {after.code} has begun. Type go {after.code}.", "notice")
+        session.say(f"Your match in room {after.code} has begun. Type go {after.code}.", "aside")
     elif call and (has_turned or call != other_matches.call_from(model, before)):
         session.say(f"{call.text} in room {after.code}. Type go.", "aside")
     else:

@@ -20,6 +20,8 @@ from protocol.requests import Create, GetGuide, GetPreview, Join, Leave, QuickMa
 from protocol.state import State
 
 _PARTING_SECONDS = 3
+_MOST_UNSEEN_RESULTS = 8
+_OF_A_ROOM = ("move", "score", "result", "chat")
 FREE = Need(
     lambda model: not is_mid_match(model.room) or model.lesson is not None,
     "You are in a match. Finish it, or type leave to resign it.",
@@ -28,24 +30,47 @@ MAY_START = Need(lambda model: model.is_networked or FREE.holds(model), FREE.oth
 
 
 def enter(session: Session, code: str) -> None:
-    """Put one of our rooms on show. Finished ones go as we enter another, once their result is seen."""
+    """Put one of our rooms on show. A server lets go of finished ones as we enter another, so we do too."""
     model = session.model
     if code not in model.rooms:
         raise CommandError(f"You are no longer in room {code}.")
-    is_new, model.screens = model.screens[0] != InRoom(code), [InRoom(code)]
-    model.notes[code].has_ended_unseen = False
-    for other in [other for other, state in model.rooms.items() if state.status == "finished"]:
-        if other != code and not model.notes[other].has_ended_unseen:
-            del model.rooms[other]
-            model.notes.pop(other, None)
+    before, is_new = model.room, model.screens[0] != InRoom(code)
+    model.screens, model.notes[code].has_ended_unseen = [InRoom(code)], False
     if is_new:
+        _swap_messages(model, before)
         tell_news(session, None, room_of(model))
+    drop_finished(model)
     write_diary(session, model.rooms[code])
     if lacks_guide(session):
         session.send(GetGuide(room=code))
     session.show()
     chat.hear(session, code)
     report_attention(session)
+
+
+def _swap_messages(model: Model, before: SeenRoom | None) -> None:
+    """Two matches that go on at once keep their moves and chat apart."""
+    room = room_of(model)
+    kept, model.notes[room.code].told = model.notes[room.code].told, []
+    if not (kept or is_mid_match(before)):
+        return
+    if before:
+        model.notes[before.code].told = [line for line in model.messages if line.tone in _OF_A_ROOM]
+    if kept and kept[-1] in room_words.news(None, room):  # It is about to be said again.
+        kept.pop()
+    others = [line for line in model.messages if line.tone not in _OF_A_ROOM]
+    model.messages.clear()
+    model.messages.extend([*others, *kept])
+
+
+def drop_finished(model: Model) -> None:
+    """All but the one on show, and the latest whose results have yet to be seen."""
+    hidden = [code for code in model.rooms if InRoom(code) != model.screens[0]]
+    over = [code for code in hidden if model.rooms[code].status == "finished"]
+    unseen = [code for code in over if model.notes[code].has_ended_unseen][-_MOST_UNSEEN_RESULTS:]
+    for code in set(over).difference(unseen):
+        del model.rooms[code]
+        model.notes.pop(code, None)
 
 
 def report_attention(session: Session) -> None:

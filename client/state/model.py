@@ -67,6 +67,7 @@ class Notes:
     diary: Diary | None = None
     quick_match: QuickMatch | None = None  # if that is how we came here
     has_ended_unseen: bool = False
+    told: list[Line] = field(default_factory=list)  # its moves and chat, while another room is on show
 
 
 @dataclass

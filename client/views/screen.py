@@ -41,10 +41,12 @@ def _draw(canvas: Canvas, model: Model, actions: Sequence[Command]) -> None:
         for y, line in enumerate(wrap(f"Flip needs {LEAST_WIDTH}x{LEAST_HEIGHT} or more.", canvas.width)):
             canvas.put(0, y, line)
         return
-    _title_bar(canvas.row(0, "alarm" if model.outage else "bar"), model)
+    top, sign = canvas.row(0, "alarm" if model.outage else "bar"), _sign_text(model, canvas.width)
+    _title_bar(top.region(0, 0, top.width - width_of(sign), 1), model)
     _body(canvas.region(0, 1, canvas.width, canvas.height - 2), model)
     _action_bar(canvas.row(canvas.height - 1, "bar"), model, actions)
-    _sign(canvas.row(0), model)
+    if sign:
+        _sign(top.region(top.width - width_of(sign), 0, top.width, 1, "sign"), model, sign)
 
 
 def _body(canvas: Canvas, model: Model) -> None:
@@ -149,13 +151,15 @@ def _write_lines(canvas: Canvas, lines: Sequence[Line]) -> None:
         canvas.put(1, y, line.text, f"tone.{line.tone}")
 
 
-def _sign(bar: Canvas, model: Model) -> None:
-    """Over the title, on every screen, for as long as another match needs us."""
-    if (text := other_matches.sign(model)) and not model.outage:
-        text = f" {clip(text, bar.width - 12)} · F4, go "
-        sign = bar.region(bar.width - width_of(text), 0, bar.width, 1, "sign")
-        focused = sign.target(f"{ON_BAR}sign", GoTo(other_matches.calls(model)[0].room))
-        sign.put(0, 0, f"▸{text[1:]}" if focused else text)
+def _sign_text(model: Model, width: int) -> str:
+    """It stays on every screen for as long as another match needs us."""
+    text = None if model.outage else other_matches.sign(model)
+    return f" {clip(text, width - 11)} · F4, go " if text else ""
+
+
+def _sign(place: Canvas, model: Model, text: str) -> None:
+    focused = place.target(f"{ON_BAR}sign", GoTo(other_matches.calls(model)[0].room))
+    place.put(0, 0, f"▸{text[1:]}" if focused else text)
 
 
 def _title_bar(bar: Canvas, model: Model) -> None:
@@ -175,7 +179,7 @@ def _title_bar(bar: Canvas, model: Model) -> None:
     elif room and not room.seats:
         parts.insert(0, "spectating")
     parts += ["muted"] * model.muted + ["tutor"] * (model.tutor and model.may_be_coached)
-    x = bar.write(0, 0, ("brand", " FLIP "), ("", " " + " · ".join(parts)))
+    x = bar.write(0, 0, ("brand", " FLIP "), ("", clip(" " + " · ".join(parts), bar.width - 6)))
     where = model.server.label if model.server and not model.study else ""
     longer = (
         [f"room {room.code} · {where}", f"room {room.code}"] if room and where and model.is_networked else []

@@ -66,7 +66,10 @@ def test_the_flag_takes_a_code_or_a_link(words):
         read_launch(parser, parser.parse_args(["--link", "48210-93755-21736"]))
 
 
-async def test_a_terminal_that_is_signed_out_ends_and_says_why(url, player):
+async def test_a_terminal_that_is_signed_out_says_why_and_is_then_who_it_was_before(url, player):
+    before = player(None, url, lobby=True)
+    await before.see("Lobby of")
+    await before.close()
     phone, code = await code_from(url)
     north = player(None, f"{url}#link={code}", is_linking=True)
     await north.see("Lobby of")
@@ -74,6 +77,9 @@ async def test_a_terminal_that_is_signed_out_ends_and_says_why(url, player):
     await phone.ask(type="sign_out", device=next(one["device"] for one in listed if not one["current"]))
     with pytest.raises(CommandError, match="signed out"):
         await north.running
+    again = player(None, url, lobby=True)
+    await again.see("Lobby of")
+    assert again.model.players == before.model.players
 
 
 async def test_a_new_name_shows_at_the_table_and_a_lookalike_gets_its_tag(pair):
@@ -86,10 +92,12 @@ async def test_a_new_name_shows_at_the_table_and_a_lookalike_gets_its_tag(pair):
 async def test_another_match_shows_a_sign_until_it_is_gone_to(pair, player):
     north, south = await pair()
     first = north.model.room.code
+    await north.do("say brb", "<north> brb")
     await north.do("flip 1", "You flipped")
     await north.do("bot easy", "north against Easy bot")
     second, rings = north.model.room.code, north.rings
     assert "Your turn against" not in north.screen
+    assert "brb" not in str(north.model.messages)
     await south.do("flip 5", "You flipped")
     await north.see(f"Your turn against south in room {first}. Type go")
     assert north.rings == rings + 1
@@ -97,6 +105,7 @@ async def test_another_match_shows_a_sign_until_it_is_gone_to(pair, player):
     assert "Your turn against south" in north.screen.splitlines()[0]
     await north.do("go", "south's dice")
     assert north.model.room.code == first
+    assert "brb" in str(north.model.messages)
     await north.do(f"go {second}", "Easy bot's dice")
     south.type("resign", "yes")
     await north.see("Your match with south has ended")
