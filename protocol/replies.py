@@ -9,6 +9,7 @@ from protocol.flip import Side
 from protocol.games import GameGuide
 from protocol.state import RatingChange, ResolvedOptions, State, Status
 from protocol.study import Analysis, BotTurn, Hint, Lesson, Progress, Puzzle, Replay, Review
+from protocol.tournaments import Tournament, TournamentCsv
 
 Date = Annotated[int, Field(ge=0, lt=2**35, description="Seconds since 1970, UTC.")]
 
@@ -216,6 +217,8 @@ KnownReply = (
     | Leaderboard
     | Record
     | History
+    | Tournament
+    | TournamentCsv
     | Analysis
     | BotTurn
     | Hint

@@ -6,9 +6,10 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 
 from protocol import limits
 from protocol.base import AnyLevel, Count, RequestId, Strict
-from protocol.flip import Side
+from protocol.flip import FlipOptions, Side
 from protocol.games import OPTIONS, Kind, Move, Options
 from protocol.text import clean, is_visible
+from protocol.tournaments import MOST_ENTRANTS, MOST_TITLE_CHARACTERS, MOST_WAIT_SECONDS, Format
 
 
 def _visible_and_clean(text: str) -> str:
@@ -234,6 +235,67 @@ class GetHistory(Identified):
     page: Page = 1
 
 
+class CreateTournament(Identified):
+    """Answered by `tournament`. You organise it, and play only if you join."""
+
+    type: Literal["create_tournament"] = "create_tournament"
+    name: Annotated[str, Field(min_length=1, max_length=MOST_TITLE_CHARACTERS), _Shown]
+    format: Format
+    rounds: int | None = Field(default=None, ge=1, le=MOST_ENTRANTS, description="At most so many.")
+    options: FlipOptions | None = None
+    wait: int | None = Field(
+        default=None, ge=1, le=MOST_WAIT_SECONDS, description="Seconds for a move, before a forfeit."
+    )
+
+    @field_validator("options")
+    @classmethod
+    def _seats_no_bot(cls, options: FlipOptions | None) -> FlipOptions | None:
+        if options and options.bot:
+            raise ValueError("a tournament's entrants play each other, so there can be no bot")
+        return options
+
+
+class TournamentRequest(Identified):
+    code: str = Field(max_length=64, description="A tournament's code, in either letter case.")
+
+
+class JoinTournament(TournamentRequest):
+    """Enter, even late or after withdrawing. Answered by `tournament`."""
+
+    type: Literal["join_tournament"] = "join_tournament"
+
+
+class LeaveTournament(TournamentRequest):
+    """Withdraw from the rounds still to come. Answered by `tournament`."""
+
+    type: Literal["leave_tournament"] = "leave_tournament"
+
+
+class StartTournament(TournamentRequest):
+    """For the organiser. Answered by `tournament`."""
+
+    type: Literal["start_tournament"] = "start_tournament"
+
+
+class EndTournament(TournamentRequest):
+    """For the organiser: the standings are final as they are. Answered by `tournament`."""
+
+    type: Literal["end_tournament"] = "end_tournament"
+
+
+class GetTournament(TournamentRequest):
+    """Answered by `tournament`."""
+
+    type: Literal["get_tournament"] = "get_tournament"
+    follow: bool = Field(default=False, description="Resend it at each change, until the next such request.")
+
+
+class ExportTournament(TournamentRequest):
+    """Answered by `tournament_csv`."""
+
+    type: Literal["export_tournament"] = "export_tournament"
+
+
 class _OfPosition(Identified):
     seat: Side = Field(default=0, description="Where the position's mover sits on the boards of the answer.")
 
@@ -341,6 +403,13 @@ Request = (
     | GetLeaderboard
     | GetRecord
     | GetHistory
+    | CreateTournament
+    | JoinTournament
+    | LeaveTournament
+    | StartTournament
+    | EndTournament
+    | GetTournament
+    | ExportTournament
     | GetAnalysis
     | GetHint
     | GetBotTurn

@@ -35,6 +35,12 @@ class ClaimCountdown(Lenient):
     left: Seconds = Field(description="Until the other seat may `claim`. Nothing is sent when it ends.")
 
 
+class ForfeitCountdown(Lenient):
+    against: list[Side] = Field(max_length=2, description="The seats that owe a decision.")
+    left: Seconds = Field(description="Until they lose the match.")
+    no_show: bool = Field(description="They have yet to make their first move.")
+
+
 class RematchOffer(Lenient):
     offered_by: Side
     room: Word | None = Field(default=None, description="The new room, once both have agreed.")
@@ -72,12 +78,16 @@ class State(Lenient):
     countdown: Seconds | None = Field(
         default=None, description="Until a casino table plays its round regardless."
     )
+    tournament: Word | None = Field(default=None, description="The code of the one whose table this is.")
+    round: Count | None = None
+    forfeit: ForfeitCountdown | None = None
 
     @model_validator(mode="after")
     def _seats_both_sides(self) -> Self:
         sides = (
             self.clock,
             self.claim,
+            self.forfeit,
             self.rematch,
             self.rematch_declined,
             self.awaiting,

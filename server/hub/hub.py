@@ -23,6 +23,7 @@ from server.hub.match_reports import report_match
 from server.hub.matchmaker import Matchmaker
 from server.hub.room_registry import RoomRegistry
 from server.hub.tasks import Tasks
+from server.hub.tournaments import Tournaments
 from server.lab.pool import BotPool
 from server.logs import logger
 from server.metrics import Metrics
@@ -47,14 +48,15 @@ class Hub:
         workers = settings.bot_workers or max(1, min(4, (os.cpu_count() or 2) - 1))
         self.pool, self.study_pool = BotPool(workers), BotPool(workers)
         self.allowances = Allowances(settings.max_per_address, enforced=settings.throttle)
-        self.registry = registry = RoomRegistry(
-            RoomDependencies(store, clock, _patience(settings), rng, tasks)
-        )
+        dependencies = RoomDependencies(store, clock, _patience(settings), rng, tasks)
+        self.registry = registry = RoomRegistry(dependencies)
         self.lobby = Lobby(store, tasks)
         self.learners = Learners(store, registry, self.study_pool)
         self.matchmaker = Matchmaker(store, registry, self.learners, self.allowances)
         self.logins = Logins(settings, store, registry, self.allowances)
         self.auto_join = AutoJoin(registry, self.logins.online, tasks)
+        self.tournaments = Tournaments(dependencies, self.study_pool, self.logins.online, self.auto_join)
+        registry.subscribe(self.tournaments.on_change)
         registry.subscribe(self.lobby.on_change)
         registry.subscribe(self.auto_join.on_change)
         registry.subscribe(Bots(self.pool, tasks, rng, settings.bot_pause).on_change)
@@ -74,10 +76,12 @@ class Hub:
         self.tasks.spawn("beating", self._repeat("beating", self._beat))
         self.tasks.spawn("sweeping", self._repeat("sweeping", self.registry.sweep))
         self.tasks.spawn("pruning", self._repeat("pruning", self._prune))
+        self.tasks.spawn("tournaments", self._repeat("sweeping tournaments", self.tournaments.sweep))
 
     async def forget(self, client: Client) -> None:
         self.clients.discard(client)
         self.lobby.unfollow(client)
+        self.tournaments.unfollow(client)
         self.logins.log_out(client)
         if not client.keeps_place:
             await self.registry.release(client, client.turns)
@@ -123,6 +127,7 @@ class Hub:
             self.tasks.spawn("reviewing logins", self._review(hint.players))
         self._gaps_in_hints += hint.everything
         self.registry.catch_up(list(self.registry.rooms) if hint.everything else hint.rooms)
+        self.tournaments.catch_up(hint.tournaments)
         seated = defaultdict(list)
         for code, player in hint.seats:
             seated[code].append(player)

@@ -10,6 +10,7 @@ from server.hub.turns import Turns
 from server.logs import warn_now_and_then
 
 MOST_ROOMS_A_PLAYER = 50
+MOST_TOURNAMENTS_A_PLAYER = 10
 MOST_DEVICES_A_PLAYER = 50
 _REQUESTS_AT_ONCE = 6  # of one address
 
@@ -31,6 +32,7 @@ TRANSCRIPTS = Rate("transcripts, replays and moves taken back", 50, 2)
 ANALYSES = Rate("analyses, hints and moves in puzzles", 100, 10)
 REVIEWS = Rate("reviews", 20, 0.5)
 PUZZLES = Rate("puzzles", 30, 1)
+TOURNAMENT_REQUESTS = Rate("requests about tournaments", 60, 2)
 ACCOUNT_CHANGES = Rate("new names, device codes and sign-outs", 50, 0.2)
 BETS = Rate("bets", 500, 30)
 
@@ -42,6 +44,7 @@ IDENTITIES = Rate("new players from your address", 1000, 1)
 ROOMS = Rate("new rooms from your address", 2000, 5)
 ALL_BETS = Rate("bets of all players from your address", 3000, 100)
 KEPT_CHAT = Rate("kept chat lines from your address", 5000, 0.2)
+TOURNAMENTS = Rate("new tournaments from your address", 50, 0.05)
 CODE_GUESSES = Rate("wrong room codes from your address", 30, 0.5)
 TOKEN_GUESSES = Rate("unknown tokens from your address", 30, 0.5)
 PASSWORD_GUESSES = Rate("wrong passwords from your address", 20, 0.1)
@@ -56,7 +59,7 @@ class Allowances:
 
     def __init__(self, max_per_address: int, enforced: bool) -> None:
         factor = max(1, max_per_address / 100)
-        by_address = IDENTITIES, ROOMS, ALL_BETS, KEPT_CHAT, CODE_GUESSES, TOKEN_GUESSES, PASSWORD_GUESSES
+        by_address = (IDENTITIES, ROOMS, TOURNAMENTS, ALL_BETS, KEPT_CHAT, CODE_GUESSES, TOKEN_GUESSES, PASSWORD_GUESSES)
         self._scaled = {rate: rate.scaled(factor) for rate in by_address}
         self.enforced = enforced
         self._full_at: dict[tuple[Rate, object], float] = {}

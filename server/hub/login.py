@@ -21,7 +21,7 @@ from server.store.database import StoreError
 from server.store.records import Account, Login
 from server.store.store import Store
 
-FEATURES = ["ids", "shared", "analysis"]
+FEATURES = ["ids", "shared", "analysis", "tournaments"]
 
 _RECENT_MATCHES = 10
 _REPLACED = Refusal(Code.REPLACED, "You have connected from somewhere else, so this connection is closing.")

@@ -15,6 +15,14 @@ class Opened(Event, frozen=True, tag="opened.1"):
     tally: tuple[int, int] = (0, 0)
 
 
+class Assigned(Event, frozen=True, tag="assigned.1"):
+    """The room is a table of a tournament, where nobody may take more than `wait` seconds over a decision."""
+
+    tournament: str
+    round: int
+    wait: float
+
+
 class Seated(Event, frozen=True, tag="seated.1"):
     seat: int
     player: str
@@ -80,6 +88,7 @@ class Rematched(Event, frozen=True, tag="rematched.1"):
 
 ROOM_EVENTS = (
     Opened,
+    Assigned,
     Seated,
     Started,
     Awaited,

@@ -28,11 +28,21 @@ def seat(change: Change, index: int, sitter: Seat) -> Change:
     return conclude(change)
 
 
+def open_assigned(
+    code: str, moment: Moment, opened: events.Opened, assigned: events.Assigned, sitters: Iterable[Seat]
+) -> Change:
+    """A tournament's table. It begins at once, whoever is there."""
+    change = Change(Room(code), moment).add(opened, assigned)
+    for index, sitter in enumerate(sitters):
+        change.seat(index, sitter)
+    return conclude(change.add(events.Started(rated=change.room.settings.rated)))
+
+
 def conclude(change: Change, hurry: bool = False) -> Change:
     room = change.advance(hurry).room
     if not (outcome := room.outcome()):
         return change
-    if room.rated and min(room.moved_seqs) <= room.started_seq:
+    if room.rated and not (room.has_moved(0) and room.has_moved(1)):
         change.add(events.Uncounted())
     return change.add(events.Finished(outcome.winner))
 
@@ -58,9 +68,17 @@ def tick(room: AnyRoom, moment: Moment) -> Change | None:
         return Change(room, moment).add(events.RematchWithdrawn())
     if room.status != "playing" or moment.now < timing.deadline(room):
         return None
+    if timing.forfeit_at(room) == timing.deadline(room):
+        return _forfeit(room, moment)
     if (running := timing.running_clock(room)) is not None:
         return depart(room, moment, [running], "time")
     return conclude(Change(room, moment), hurry=True).unless_empty()
+
+
+def _forfeit(room: AnyRoom, moment: Moment) -> Change:
+    """Nobody wins by default who has not turned up themselves."""
+    missing = [it for it in (0, 1) if it in room.owing() or not (it in moment.present or room.has_moved(it))]
+    return depart(room, moment, missing, "absence" if len(missing) == 1 else "abandoned")
 
 
 def add_bot(room: AnyRoom, moment: Moment, player: str, level: str) -> Change:
@@ -95,6 +113,8 @@ def resign(room: AnyRoom, moment: Moment, player: str) -> Change:
 
 def claim(room: AnyRoom, moment: Moment, player: str) -> Change:
     own = room.own_seat(player)
+    if room.assigned:
+        raise Refusal(Code.WRONG_PHASE, "In a tournament you need not claim: whoever stays away forfeits.")
     against, left = timing.claim_countdown(room, moment) or (own, 0)
     if against == own:
         raise Refusal(Code.WRONG_PHASE, "You can claim only when your opponent must act and stays away.")
@@ -110,6 +130,8 @@ def rematch(
     own = room.own_seat(player)
     if room.outcome() is None:
         raise Refusal(Code.WRONG_PHASE, "A rematch follows a finished match.")
+    if room.assigned:
+        raise Refusal(Code.WRONG_PHASE, "A tournament's match has no rematch.")
     if room.rematch_room is not None or room.rematch_offer == own:
         return None
     sitters = room.sitters()

@@ -48,6 +48,7 @@ class Room(Struct, Generic[State], frozen=True, gc=False):
     rematch_offer: int | None = None
     rematch_declined: int | None = None
     rematch_room: str | None = None
+    assigned: events.Assigned | None = None
 
     @property
     def game(self) -> Game[State]:
@@ -61,6 +62,9 @@ class Room(Struct, Generic[State], frozen=True, gc=False):
         """The seats for whose decision a match waits."""
         game, state = MATCH_GAMES.get(self.kind), self.state
         return game.owing(state) if game and state is not None else ()
+
+    def has_moved(self, seat: int) -> bool:
+        return self.moved_seqs[seat] > self.started_seq
 
     def outcome(self) -> Outcome | None:
         game, state = MATCH_GAMES.get(self.kind), self.state
@@ -161,6 +165,8 @@ def _apply_to_room(room: AnyRoom, event: Event) -> AnyRoom:
 
 def _apply_to_match(room: AnyRoom, event: Event) -> AnyRoom:
     match event:
+        case events.Assigned():
+            return replace(room, assigned=event)
         case events.Clocked(seat, left):
             return replace(room, clocks=_put(room.clocks, seat, left))
         case events.Awaited(seat):

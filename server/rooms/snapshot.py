@@ -43,6 +43,12 @@ class Rematch(Struct, gc=False):
     room: str | None
 
 
+class Forfeit(Struct, gc=False):
+    against: tuple[int, ...]
+    left: float
+    no_show: bool
+
+
 class Snapshot(Struct, tag="state", omit_defaults=True, gc=False):
     room: str
     seq: int
@@ -63,6 +69,9 @@ class Snapshot(Struct, tag="state", omit_defaults=True, gc=False):
     rating_changes: object = None
     not_counted: bool = False
     countdown: float | None = None
+    tournament: str | None = None
+    round: int | None = None
+    forfeit: Forfeit | None = None
 
 
 _encode = msgspec.json.Encoder().encode
@@ -110,4 +119,9 @@ def encode(room: AnyRoom, moment: Moment, there: Attendance, rating_changes: obj
     snapshot.awaiting = room.awaited
     if room.countdown_end is not None:
         snapshot.countdown = round(max(0.0, room.countdown_end - moment.now), 3)
+    if room.assigned:
+        snapshot.tournament, snapshot.round = room.assigned.tournament, room.assigned.round
+        if owing := room.owing():
+            wait = round(max(0.0, timing.forfeit_at(room) - moment.now), 3)
+            snapshot.forfeit = Forfeit(owing, wait, no_show=not all(map(room.has_moved, owing)))
     return _encode(snapshot)

@@ -29,7 +29,9 @@ class Moment(Struct, gc=False):
 def running_clock(room: AnyRoom) -> int | None:
     """A bot's clock never runs: it would measure how busy the server is."""
     seat = MATCH_GAMES[room.kind].on_clock(room.state) if room.clocks and room.awaited is None else None
-    sitter = None if seat is None else room.seats[seat]
+    if seat is None or (room.assigned and not room.has_moved(seat)):
+        return None  # the round began without asking them
+    sitter = room.seats[seat]
     return seat if sitter and not sitter.bot else None
 
 
@@ -43,7 +45,13 @@ def deadline(room: AnyRoom) -> float:
     if room.countdown_end is not None:
         return room.countdown_end
     seat = running_clock(room) if room.clocks else None
-    return inf if seat is None else room.decision_at + room.clocks[seat]
+    flag = inf if seat is None else room.decision_at + room.clocks[seat]
+    return min(flag, forfeit_at(room)) if room.assigned else flag
+
+
+def forfeit_at(room: AnyRoom) -> float:
+    """When those who owe a decision at a tournament's table lose, so that no round can hang."""
+    return room.changed_at + room.assigned.wait if room.assigned and room.status == "playing" else inf
 
 
 def next_due(room: AnyRoom, moment: Moment) -> float:
@@ -64,7 +72,7 @@ def claim_countdown(room: AnyRoom, moment: Moment) -> tuple[int, float] | None:
     idle_at = idle_from(room, moment.patience)
     if room.status != "playing" or (not moment.away_since and moment.now < idle_at):
         return None
-    owing = room.owing() if room.awaited is None else ()
+    owing = room.owing() if room.awaited is None and not room.assigned else ()
     # Of two who are both silent, neither keeps the other waiting; and time on a clock is one's own to spend.
     if len(owing) > 1 or running_clock(room) is not None:
         idle_at = inf

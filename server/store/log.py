@@ -65,9 +65,14 @@ def _index(database: Database, item: Append) -> None:
     if item.checkpoint:
         _checkpoint(database, item.room, item.seq, item.checkpoint)
     for new in item.opens:
-        if database.insert_entries([(new.room, new.seq, new.entry)]):
-            raise StoreError(f"the code {new.room} is taken")
-        _index(database, new)
+        open_room(database, new)
+
+
+def open_room(database: Database, first: Append) -> None:
+    """Within the transaction of the entry that opens it."""
+    if database.insert_entries([(first.room, first.seq, first.entry)]):
+        raise StoreError(f"the code {first.room} is taken")
+    _index(database, first)
 
 
 def _checkpoint(database: Database, room: str, seq: int, state: str) -> None:

@@ -132,3 +132,4 @@ class Hint(NamedTuple):
     lobby: bool = False
     everything: bool = False
     seats: tuple[tuple[str, str], ...] = ()  # the room and the player of each that was taken
+    tournaments: tuple[str, ...] = ()

@@ -66,7 +66,17 @@ MIGRATIONS = (
     UPDATE rooms SET closed = coalesce((SELECT max(ended) FROM seats WHERE room = code), {now})
         WHERE listing LIKE '%"status":"finished"%';
     CREATE INDEX rooms_by_close ON rooms (closed) WHERE closed IS NOT NULL;
-    CREATE TABLE learners (player TEXT PRIMARY KEY, progress TEXT NOT NULL)
+    CREATE TABLE learners (player TEXT PRIMARY KEY, progress TEXT NOT NULL);
+    CREATE TABLE tournaments (code TEXT PRIMARY KEY, finished INTEGER NOT NULL, lapses DOUBLE PRECISION);
+    CREATE INDEX tournaments_by_lapse ON tournaments (lapses) WHERE lapses IS NOT NULL;
+    CREATE TABLE tournament_entries (
+        tournament TEXT NOT NULL, seq BIGINT NOT NULL, entry TEXT NOT NULL, PRIMARY KEY (tournament, seq)
+    );
+    CREATE TABLE tournament_members (
+        tournament TEXT NOT NULL, player TEXT NOT NULL, PRIMARY KEY (tournament, player)
+    ) {clustered};
+    CREATE INDEX tournament_members_by_player ON tournament_members (player);
+    CREATE TABLE tournament_tables (room TEXT PRIMARY KEY, tournament TEXT NOT NULL)
     """,
 )
 TABLES = (
@@ -81,6 +91,10 @@ TABLES = (
     "seats",
     "results",
     "chat",
+    "tournaments",
+    "tournament_entries",
+    "tournament_members",
+    "tournament_tables",
 )
 
 # Outside the format: its rows lapse with their server.

@@ -70,6 +70,22 @@ async def flip_rooms(url):
     }
 
 
+async def tournament_room(url):
+    """In its first round, with a result, a bye, a withdrawal and a match in play. Another was given up."""
+    wires = [await Wire.open(url, f"entrant {number}") for number in range(5)]
+    for last in ("end_tournament", "start_tournament"):
+        terms = {"name": "Winter Cup", "format": "round_robin", "wait": 3600}
+        code = (await answer(wires[0], type="create_tournament", **terms))["code"]
+        for wire in wires:
+            await answer(wire, type="join_tournament", code=code)
+        tables = (await answer(wires[0], type=last, code=code))["tables"]
+    by_id = {wire.player: wire for wire in wires}
+    resigning, playing = ([by_id[it["player"]] for it in table["players"]] for table in tables)
+    await answer(resigning[0], type="resign", room=tables[0]["room"])
+    await answer(resigning[0], type="leave_tournament", code=code)
+    return tables[1]["room"], playing
+
+
 async def roulette_room(url):
     (player,) = await seat_table(url, "roulette", maximum=1000)
     await player.do(bet("straight", 1000, "17"), READY, REBUY, bet("odd", 5), remove("odd"), bet("red", 10))
@@ -102,6 +118,7 @@ async def fill(folder):
         rooms = await flip_rooms(server.url)
         rooms |= {"roulette": await roulette_room(server.url), "craps": await craps_room(server.url)}
         rooms["casino rules"] = await casino_rules_room(server.url)
+        rooms["tournament"] = await tournament_room(server.url)
         contents = {}
         for name, (room, wires) in rooms.items():
             await unread(wires[0])

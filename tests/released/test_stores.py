@@ -115,6 +115,19 @@ async def test_a_match_on_the_clock_is_played_out_and_rated_with_its_chat_intact
     assert (await answer(wires[end["game"]["winner"]], type="get_record"))["wins"] == 1
 
 
+async def test_a_tournament_goes_on_to_its_next_round(serve, tmp_path):
+    source = RELEASED / "format-2.sqlite"
+    server = await serve(store=str(shutil.copy(source, tmp_path / "flip.db")))
+    old = OldStore(server.url, json.loads(source.with_suffix(".json").read_text(encoding="utf-8")))
+    (loser, _), state = await old.enter("tournament")
+
+    await loser.send(type="resign", room=state["room"])
+
+    second = await loser.until("tournament", lambda it: it["round"] == 2)
+    assert second["name"] == "Winter Cup"
+    assert sum(it["withdrawn"] for it in second["standings"]) == 1
+
+
 async def test_a_bot_plays_on(old):
     (player,), state = await old.enter("bot")
     assert (await player.play_out(state))["game"]["reason"] == "points"

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from server.hub.client import Client
-from server.hub.handlers import identity, play, queries, rooms, study
+from server.hub.handlers import identity, play, queries, rooms, study, tournaments
 from server.hub.hub import Hub
 
 HANDLERS: dict[str, Callable[[Hub, Client, Any], Awaitable[None]]] = {
@@ -33,6 +33,13 @@ HANDLERS: dict[str, Callable[[Hub, Client, Any], Awaitable[None]]] = {
     "get_leaderboard": queries.get_leaderboard,
     "get_record": queries.get_record,
     "get_history": queries.get_history,
+    "create_tournament": tournaments.create,
+    "join_tournament": tournaments.join,
+    "leave_tournament": tournaments.leave,
+    "start_tournament": tournaments.start,
+    "end_tournament": tournaments.end,
+    "get_tournament": tournaments.get,
+    "export_tournament": tournaments.export,
     "get_analysis": study.get_analysis,
     "get_hint": study.get_hint,
     "get_bot_turn": study.get_bot_turn,

@@ -14,6 +14,8 @@ async def hello(hub: Hub, client: Client, request: requests.Hello) -> None:
     if client.player:
         raise Refusal(Code.BAD_MESSAGE, "You have already said hello on this connection.")
     await hub.logins.log_in(client, request)
+    if request.token or request.link:
+        await hub.tournaments.greet(client)
 
 
 async def rename(hub: Hub, client: Client, request: requests.Rename) -> None:

@@ -9,6 +9,7 @@ import pytest
 
 from tests.harness import ServerProcess, Wire, eventually
 from tests.journeys.faults.players import WitnessedMatch
+from tests.journeys.faults.tournament import play_through_kills
 from tests.server.support import running
 
 KILLS = 4
@@ -41,6 +42,12 @@ async def test_every_match_outlives_kills_and_cuts_and_equals_its_replay(tmp_pat
             record = await (await Wire.open(server.url, token=player.token)).ask(type="get_record")
             won = player.match.games[player.match.seq]["winner"] == player.seat
             assert (record["wins"], record["losses"]) == (won, not won)
+    assert "fault" not in server.log().replace(str(tmp_path), "")
+
+
+async def test_every_pairing_and_point_of_a_tournament_lands_once(tmp_path):
+    with ServerProcess(tmp_path) as server:
+        await play_through_kills([server])
     assert "fault" not in server.log().replace(str(tmp_path), "")
 
 

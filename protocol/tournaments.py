@@ -1,0 +1,82 @@
+"""Tournaments on the wire: their codes, and what a server says of one."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from protocol import room_codes
+from protocol.base import Count, Lenient, Seconds, Sentence, Word
+from protocol.state import ResolvedOptions, Status
+
+Format = Literal["swiss", "round_robin"]
+
+MOST_ENTRANTS = 128
+MOST_TITLE_CHARACTERS = 60
+MOST_WAIT_SECONDS = 3600
+
+# No room's code has a T, so one box or link takes either kind.
+_CODE = re.compile(f"T[{room_codes.ALPHABET}]{{{room_codes.LENGTH - 1}}}")
+
+
+def new_tournament_code() -> str:
+    return "T" + room_codes.new_code()[1:]
+
+
+def is_tournament_code(typed: str) -> bool:
+    return bool(_CODE.fullmatch(room_codes.normal_code(typed)))
+
+
+class Named(Lenient):
+    player: Word
+    name: Word
+
+
+class Entrant(Named):
+    rank: Count = Field(description="Shared by those whom no tie-break parts.")
+    points: Count = Field(description="1 for a win, and for a bye in a Swiss tournament.")
+    played: Count = Field(description="Pairings that have a result, forfeits included.")
+    tiebreak: Count
+    margin: int = Field(description="The second tie-break: points scored in matches, less those conceded.")
+    withdrawn: bool
+
+
+class Pairing(Lenient):
+    players: tuple[Named, Named]
+    room: Word | None = Field(description="Null if one had withdrawn, so that nothing was played.")
+    finished: bool
+    winner: Word | None = Field(description="A player's id. Null while in play, and if both forfeited.")
+    scores: tuple[Count, Count] | None
+    reason: Word | None = Field(description="As a match's, or `withdrawal`.")
+
+
+class Tournament(Lenient):
+    """The whole of it, and the same for everyone."""
+
+    type: Literal["tournament"] = "tournament"
+    code: Word
+    seq: Count = Field(description="Grows with the tournament's log.")
+    name: Word
+    format: Word
+    status: Status
+    round: Count = Field(description="0 until it starts.")
+    rounds: Count = Field(description="As planned for those who have entered so far.")
+    organiser: Named
+    options: ResolvedOptions
+    wait: Seconds = Field(description="A player who takes longer over a move forfeits the match.")
+    tiebreak: Sentence = Field(description="How equal points are ranked, in words.")
+    standings: Annotated[list[Entrant], Field(max_length=1024)] = Field(description="Best first.")
+    tables: Annotated[list[Pairing], Field(max_length=512)] = Field(description="Of this round.")
+    byes: list[Named] = Field(description="Who has this round's bye.")
+
+    def entrant(self, player: str) -> Entrant | None:
+        return next((it for it in self.standings if it.player == player), None)
+
+    def table_of(self, player: str) -> Pairing | None:
+        return next((it for it in self.tables if any(one.player == player for one in it.players)), None)
+
+
+class TournamentCsv(Lenient):
+    type: Literal["tournament_csv"] = "tournament_csv"
+    code: Word
+    lines: list[Sentence] = Field(description="The standings, after a line of headings.")

@@ -1,0 +1,114 @@
+"""A tournament in memory. Every change goes through `submit`: read the log, decide, and commit."""
+
+import asyncio
+from collections.abc import Callable
+
+from protocol import tournaments as wire
+from protocol.errors import Code, Refusal
+from server.games.base import Outcome
+from server.hub.appends import append_for
+from server.hub.live_room import RoomDependencies
+from server.lab.pool import BotPool, PoolBusy
+from server.rooms import match
+from server.rooms.events import Assigned, Opened
+from server.rooms.room import Seat
+from server.rooms.timing import Moment
+from server.store import tournaments as stored
+from server.store.records import Append
+from server.tournaments import decisions
+from server.tournaments.decisions import Events
+from server.tournaments.events import Created, read_entries, write_entry
+from server.tournaments.report import UNKNOWN_NAME, report
+from server.tournaments.tournament import Tournament, fold
+
+Decide = Callable[[Tournament], Events]
+
+_LAPSE_SECONDS = 30 * 24 * 3600
+
+
+class LiveTournament:
+    state: Tournament  # once `seq` is above 0
+
+    def __init__(self, code: str, dependencies: RoomDependencies, pool: BotPool) -> None:
+        self.code = code
+        self.seq = 0
+        self.names: dict[str, str] = {}
+        self._with = dependencies
+        self._pool = pool
+        self._turn = asyncio.Lock()
+
+    def report(self) -> wire.Tournament:
+        return report(self.code, self.seq, self.state, self.names)
+
+    async def create(self, terms: Created) -> bool:
+        """False if the code is taken."""
+        return await self._commit([terms], fold(None, [terms]))
+
+    async def refresh(self) -> None:
+        """Raises Refusal if there is no such tournament."""
+        async with self._turn:
+            await self._read()
+
+    async def submit(self, decide: Decide) -> None:
+        """Count the stored results, decide, and pair a round if one is due: all in one entry.
+
+        Nothing rests on memory, so any server can do this at any time, and of two that race one loses.
+        """
+        async with self._turn:
+            while True:
+                outcomes = await self._read()
+                events = decisions.score(self.state, outcomes)
+                events += decide(fold(self.state, events))
+                if (after := fold(self.state, events)).needs_round():
+                    events += await self._pair(after)
+                if not events or await self._commit(events, fold(self.state, events)):
+                    return
+
+    async def _read(self) -> dict[str, Outcome]:
+        news = await self._with.store.ask(stored.read, self.code, self.seq)
+        if news.entries:
+            self.state = fold(self.state if self.seq else None, read_entries(news.entries))
+            self.seq += len(news.entries)
+        if not self.seq:
+            raise Refusal(
+                Code.NO_SUCH_TOURNAMENT, f"There is no tournament {self.code} here. Check the code."
+            )
+        self.names = news.names
+        return {room: Outcome(it.winner, it.reason, it.scores) for room, it in news.results.items()}
+
+    async def _pair(self, tournament: Tournament) -> Events:
+        seed = self._with.rng.getrandbits(64)
+        try:
+            return await self._pool.run(decisions.next_round, tournament, seed, owner=self.code)
+        except PoolBusy:
+            raise Refusal(Code.UNAVAILABLE, "The server is too busy to pair a round. Try again.") from None
+
+    async def _commit(self, events: Events, after: Tournament) -> bool:
+        members, tables = (self.state.members, self.state.open_tables()) if self.seq else (set(), {})
+        item = stored.TournamentAppend(
+            self.code,
+            self.seq + 1,
+            write_entry(events),
+            finished=after.status == "finished",
+            lapses=self._with.clock.now() + _LAPSE_SECONDS if after.status == "waiting" else None,
+            joined=after.members - members,
+            left=members - after.members,
+            closed=tables.keys() - after.open_tables().keys(),
+            opens=await self._rooms(after) if after.open_tables().keys() - tables.keys() else (),
+        )
+        if kept := await self._with.store.ask(stored.append, item):
+            self.state, self.seq = after, item.seq
+        return kept
+
+    async def _rooms(self, tournament: Tournament) -> tuple[Append, ...]:
+        """The first entry of each room of a new round."""
+        given, terms = self._with, tournament.terms
+        ratings = await given.store.ask(stored.ratings, self.code)
+        moment = Moment(given.clock.now(), frozenset(), {}, given.patience, given.rng)
+        opened = Opened("flip", terms.options, private=True)
+        assigned = Assigned(self.code, len(tournament.rounds), terms.wait)
+        opens = []
+        for room, table in tournament.open_tables().items():
+            seats = [Seat(it, self.names.get(it, UNKNOWN_NAME), ratings.get(it)) for it in table.players]
+            opens.append(append_for(match.open_assigned(room, moment, opened, assigned, seats), moment, 0))
+        return tuple(opens)

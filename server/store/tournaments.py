@@ -1,0 +1,94 @@
+"""The tournaments' logs. A round's rooms open in the transaction of the entry that pairs it."""
+
+from collections.abc import Set
+from typing import NamedTuple
+
+import msgspec
+
+from server.store import log
+from server.store.database import Database
+from server.store.records import Append, Hint, Result
+
+
+class TournamentAppend(NamedTuple):
+    """An entry, to be kept only if the log ends just before `seq`, and what it changes in the indexes."""
+
+    code: str
+    seq: int
+    entry: str
+    finished: bool
+    lapses: float | None  # when it is given up, if it has not started
+    joined: Set[str]
+    left: Set[str]
+    closed: Set[str]  # the rooms whose results it no longer waits for
+    opens: tuple[Append, ...]
+
+
+class TournamentNews(NamedTuple):
+    entries: list[str]
+    names: dict[str, str]  # what its members are called now
+    results: dict[str, Result]  # of the rooms that it waits for
+
+
+def append(database: Database, item: TournamentAppend) -> bool:
+    """Says whether it was kept, or lost a race."""
+    code = item.code
+    with database.transaction():
+        sql = "INSERT INTO tournament_entries VALUES (?, ?, ?) ON CONFLICT DO NOTHING RETURNING seq"
+        if not database.execute(sql, code, item.seq, item.entry):
+            return False
+        database.execute(
+            "INSERT INTO tournaments VALUES (?, ?, ?) "
+            "ON CONFLICT (code) DO UPDATE SET finished = excluded.finished, lapses = excluded.lapses",
+            *(code, int(item.finished), item.lapses),
+        )
+        for player in item.joined:
+            database.execute("INSERT INTO tournament_members VALUES (?, ?)", code, player)
+        for player in item.left:
+            database.execute(
+                "DELETE FROM tournament_members WHERE tournament = ? AND player = ?", code, player
+            )
+        for room in item.closed:
+            database.execute("DELETE FROM tournament_tables WHERE room = ?", room)
+        for new in item.opens:
+            log.open_room(database, new)
+            database.execute("INSERT INTO tournament_tables VALUES (?, ?)", new.room, code)
+        database.announce(Hint(tournaments=(code,)))
+    return True
+
+
+def read(database: Database, code: str, seq: int) -> TournamentNews:
+    """What follows `seq`. The entries are read first, so the rest is no older than they are."""
+    sql = "SELECT entry FROM tournament_entries WHERE tournament = ? AND seq > ? ORDER BY seq"
+    entries = database.execute(sql, code, seq)
+    sql = "SELECT id, name FROM tournament_members JOIN players ON id = player WHERE tournament = ?"
+    names = database.execute(sql, code)
+    sql = "SELECT room, result FROM tournament_tables JOIN results USING (room) WHERE tournament = ?"
+    results = {room: msgspec.json.decode(text, type=Result) for room, text in database.execute(sql, code)}
+    return TournamentNews([entry for (entry,) in entries], {row[0]: row[1] for row in names}, results)
+
+
+def ratings(database: Database, code: str) -> dict[str, int | None]:
+    sql = "SELECT id, rating FROM tournament_members JOIN players ON id = player WHERE tournament = ?"
+    return {row[0]: row[1] for row in database.execute(sql, code)}
+
+
+def of_player(database: Database, player: str) -> list[str]:
+    """The unfinished ones that they organise or have entered."""
+    rows = database.execute(
+        "SELECT code FROM tournament_members m JOIN tournaments t ON t.code = m.tournament "
+        "WHERE player = ? AND finished = 0 ORDER BY code",
+        player,
+    )
+    return [code for (code,) in rows]
+
+
+def due(database: Database, now: float) -> list[tuple[str, bool]]:
+    """Those with a result that is not yet counted, and those that have lapsed, which are marked True."""
+    rows = database.execute(
+        "SELECT tournament, 0 FROM tournament_tables t "
+        "WHERE EXISTS (SELECT 1 FROM results WHERE room = t.room) "
+        "UNION SELECT code, 1 FROM tournaments WHERE lapses <= ?",
+        now,
+    )
+    return [(code, bool(lapsed)) for code, lapsed in rows]

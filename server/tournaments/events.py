@@ -1,0 +1,61 @@
+"""What can happen to a tournament. Players appear by id alone, as names change and can be erased."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from protocol.tournaments import Format
+from server.games.base import Event
+
+
+class Created(Event, frozen=True, tag="created.1"):
+    name: str
+    format: Format
+    organiser: str
+    rounds: int | None
+    options: dict[str, Any]
+    wait: float
+
+
+class Joined(Event, frozen=True, tag="joined.1"):
+    player: str
+
+
+class Withdrew(Event, frozen=True, tag="withdrew.1"):
+    player: str
+
+
+class Started(Event, frozen=True, tag="started.1"):
+    pass
+
+
+class Paired(Event, frozen=True, tag="paired.1"):
+    """A round begins."""
+
+    tables: tuple[tuple[str, str, str | None], ...]  # two players, and their room unless one has withdrawn
+    byes: tuple[str, ...]
+
+
+class Scored(Event, frozen=True, tag="scored.1"):
+    table: int  # of the present round
+    winner: int | None
+    scores: tuple[int, int]
+    reason: str
+
+
+class Ended(Event, frozen=True, tag="ended.1"):
+    pass
+
+
+TournamentEvent = Created | Joined | Withdrew | Started | Paired | Scored | Ended
+
+_decode = msgspec.json.Decoder(list[TournamentEvent]).decode
+
+
+def write_entry(events: list[TournamentEvent]) -> str:
+    return msgspec.json.encode(events).decode()
+
+
+def read_entries(texts: Iterable[str]) -> list[TournamentEvent]:
+    return [event for text in texts for event in _decode(text)]

@@ -1,0 +1,87 @@
+"""A tournament is the fold of its log."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from protocol.state import Status
+from server.tournaments import events
+from server.tournaments.events import Created, Scored, TournamentEvent
+
+
+class Table(NamedTuple):
+    players: tuple[str, str]
+    room: str | None
+    result: Scored | None = None
+
+
+class Round(NamedTuple):
+    tables: tuple[Table, ...] = ()
+    byes: tuple[str, ...] = ()
+
+
+class Tournament(Struct, frozen=True):
+    terms: Created
+    status: Status = "waiting"
+    entrants: tuple[str, ...] = ()  # in the order in which they joined
+    withdrawn: frozenset[str] = frozenset()
+    rounds: tuple[Round, ...] = ()
+
+    @property
+    def active(self) -> list[str]:
+        return [player for player in self.entrants if player not in self.withdrawn]
+
+    @property
+    def members(self) -> set[str]:
+        return {self.terms.organiser, *self.entrants}
+
+    @property
+    def current(self) -> Round:
+        return self.rounds[-1] if self.rounds else Round()
+
+    def tables(self) -> Iterator[Table]:
+        return (table for it in self.rounds for table in it.tables)
+
+    def open_tables(self) -> dict[str, Table]:
+        """Those whose results it waits for, by room."""
+        tables = self.current.tables if self.status == "playing" else ()
+        return {table.room: table for table in tables if table.room and not table.result}
+
+    def needs_round(self) -> bool:
+        return self.status == "playing" and not self.open_tables()
+
+
+def fold(tournament: Tournament | None, happened: Iterable[TournamentEvent]) -> Tournament:
+    """From None, the first event must be the creation."""
+    for event in happened:
+        if isinstance(event, Created):
+            tournament = Tournament(event)
+        elif tournament:
+            tournament = _apply(tournament, event)
+    assert tournament
+    return tournament
+
+
+def _apply(it: Tournament, event: TournamentEvent) -> Tournament:
+    match event:
+        case events.Joined(player):
+            entrants = it.entrants if player in it.entrants else (*it.entrants, player)
+            return replace(it, entrants=entrants, withdrawn=it.withdrawn - {player})
+        case events.Withdrew(player) if it.status == "waiting":
+            return replace(it, entrants=tuple(other for other in it.entrants if other != player))
+        case events.Withdrew(player):
+            return replace(it, withdrawn=it.withdrawn | {player})
+        case events.Started():
+            return replace(it, status="playing")
+        case events.Paired(pairs, byes):
+            new = Round(tuple(Table((first, second), room) for first, second, room in pairs), byes)
+            return replace(it, rounds=(*it.rounds, new))
+        case events.Scored(index):
+            tables = list(it.current.tables)
+            tables[index] = tables[index]._replace(result=event)
+            return replace(it, rounds=(*it.rounds[:-1], Round(tuple(tables), it.current.byes)))
+        case events.Ended():
+            return replace(it, status="finished")
+    raise TypeError(f"{event} cannot happen to a tournament that exists")

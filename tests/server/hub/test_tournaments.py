@@ -1,0 +1,139 @@
+import asyncio
+
+import pytest
+
+from tests.harness import Wire, eventually
+from tests.server.support import answer, ending, is_finished, moved, north_first, one_move_games, refusal
+
+
+async def gather(url, count, **terms):
+    """The organiser, the entrants, and the code."""
+    host = await Wire.open(url, "host")
+    terms = {"name": "Cup", "format": "round_robin"} | terms
+    code = (await host.ask(type="create_tournament", **terms))["code"]
+    wires = [await Wire.open(url, f"player {number}") for number in range(count)]
+    for wire in wires:
+        await wire.ask(type="join_tournament", code=code.lower())
+    return host, wires, code
+
+
+def points(tournament):
+    return {it["name"]: it["points"] for it in tournament["standings"]}
+
+
+async def test_rounds_follow_by_themselves_and_an_onlooker_sees_them(url):
+    host, wires, code = await gather(url, 4, format="swiss", options={"target": 3, "dice": 2})
+    onlooker = await Wire.open(url)
+    assert "tournaments" in host.welcome["features"]
+    assert (await onlooker.ask(type="get_tournament", code=code, follow=True))["status"] == "waiting"
+
+    async def play(wire):
+        for number in (1, 2):
+            state = await wire.until("state", lambda it, number=number: it["round"] == number)
+            assert state["tournament"] == code
+            await wire.play_out(state)
+
+    assert (await answer(host, type="start_tournament", code=code))["round"] == 1
+    await asyncio.gather(*map(play, wires))
+
+    end = await host.until("tournament", is_finished)
+    assert end == await onlooker.until("tournament", is_finished)
+    assert list(points(end).values()) == [2, 1, 1, 0]
+    lines = (await answer(onlooker, type="export_tournament", code=code))["lines"]
+    assert lines[1].startswith(f"1,{end['standings'][0]['name']},2,2,")
+
+
+async def test_a_no_show_forfeits_after_a_visible_wait_with_no_clock_running_and_is_withdrawn(serve):
+    url = (await serve(north_first())).url
+    host, (absent, present), code = await gather(url, 2, wait=1, options={"dice": 3, "clock": 600})
+    await absent.close()
+    await host.send(type="start_tournament", code=code)
+
+    state = await present.until("state")
+    assert (state["forfeit"]["against"], state["forfeit"]["no_show"]) == ([0], True)
+    assert 0 < state["forfeit"]["left"] <= 1
+    assert (state["clock"]["running"], state.get("claim")) == (None, None)
+    assert ending(await present.until("state", is_finished)) == (1, "absence")
+    end = await host.until("tournament", is_finished)
+    assert [(it["name"], it["points"], it["withdrawn"]) for it in end["standings"]] == [
+        ("player 1", 1, False),
+        ("player 0", 0, True),
+    ]
+
+
+async def test_two_who_never_turn_up_both_lose(url):
+    host, wires, code = await gather(url, 2, wait=1)
+    for wire in wires:
+        await wire.close()
+    await host.send(type="start_tournament", code=code)
+
+    end = await host.until("tournament", is_finished)
+    assert (set(points(end).values()), end["tables"][0]["reason"]) == ({0}, "abandoned")
+
+
+async def test_two_who_fall_silent_between_games_both_lose(serve):
+    url = (await serve(one_move_games())).url
+    host, (north, _), code = await gather(url, 2, wait=1, options={"dice": 1})
+    await host.send(type="start_tournament", code=code)
+    state = await moved(north, await north.until("state"), {"kind": "play", "face": 6})
+
+    assert state["forfeit"]["against"] == [0, 1]
+    assert set(points(await host.until("tournament", is_finished)).values()) == {0}
+
+
+async def test_one_who_returns_finds_their_table_and_tournament_under_their_new_name(url):
+    host, (away, _), code = await gather(url, 2)
+    await away.close()
+    await answer(host, type="start_tournament", code=code)
+
+    back = await Wire.open(url, "renamed", away.token)
+
+    state, tournament = await back.until("state"), await back.until("tournament")
+    assert tournament["tables"][0]["room"] == state["room"]
+    assert set(points(tournament)) == {"renamed", "player 1"}
+
+
+async def test_a_result_that_nobody_announced_is_found_by_the_sweep(server):
+    host, (loser, _), code = await gather(server.url, 2)
+    await host.send(type="start_tournament", code=code)
+    state = await loser.until("state")
+    server.hub.registry._with.subscribers.remove(server.hub.tournaments.on_change)
+
+    await loser.send(type="resign", room=state["room"])
+
+    assert points(await host.until("tournament", is_finished)) == {"player 0": 0, "player 1": 1}
+    assert await refusal(loser, type="rematch", room=state["room"]) == "wrong_phase"
+
+
+async def test_one_that_is_never_started_lapses_and_leaves_memory(server, monkeypatch):
+    monkeypatch.setattr("server.hub.live_tournament._LAPSE_SECONDS", 0)
+    monkeypatch.setattr(server.hub.tournaments, "_reread_at", 0)
+    monkeypatch.setattr("server.hub.tournaments._REREAD_SECONDS", 0)
+    host, _, _ = await gather(server.url, 0)
+
+    assert (await host.until("tournament", is_finished))["round"] == 0
+    await eventually(lambda: not server.hub.tournaments._known)
+
+
+async def test_refusals(url):
+    host, (player,), code = await gather(url, 1)
+
+    assert await refusal(player, type="start_tournament", code=code) == "not_organiser"
+    assert await refusal(player, type="end_tournament", code=code) == "not_organiser"
+    assert await refusal(host, type="start_tournament", code=code) == "wrong_phase"
+    for wrong in ("TAAAAAAA", "\0", ""):
+        assert await refusal(player, type="join_tournament", code=wrong) == "no_such_tournament"
+    assert (await answer(player, type="leave_tournament", code=code))["standings"] == []
+    assert is_finished(await answer(host, type="end_tournament", code=code))
+    assert await refusal(player, type="join_tournament", code=code) == "wrong_phase"
+    for _ in range(10):
+        await answer(host, type="create_tournament", name="Cup", format="swiss")
+    assert await refusal(host, type="create_tournament", name="Cup", format="swiss") == "too_many_rooms"
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"format": "knockout"}, {"rounds": 0}, {"name": " "}, {"options": {"bot": "easy"}}]
+)
+async def test_bad_terms_are_refused(url, wrong):
+    terms = {"name": "Cup", "format": "swiss"} | wrong
+    assert await refusal(await Wire.open(url), type="create_tournament", **terms) == "bad_message"
