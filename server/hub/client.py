@@ -8,8 +8,8 @@ from protocol.codec import encode
 from protocol.errors import Refusal
 from protocol.replies import Address, Error
 from server.hub.inbox import Inbox
-from server.hub.turns import Turns
 from server.hub.outbox import Outbox
+from server.hub.turns import Turns
 
 # WebSocket close codes.
 NORMAL, GOING_AWAY, POLICY_VIOLATION, TRY_AGAIN_LATER = 1000, 1001, 1008, 1013

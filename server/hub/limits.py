@@ -59,7 +59,16 @@ class Allowances:
 
     def __init__(self, max_per_address: int, enforced: bool) -> None:
         factor = max(1, max_per_address / 100)
-        by_address = (IDENTITIES, ROOMS, TOURNAMENTS, ALL_BETS, KEPT_CHAT, CODE_GUESSES, TOKEN_GUESSES, PASSWORD_GUESSES)
+        by_address = (
+            IDENTITIES,
+            ROOMS,
+            TOURNAMENTS,
+            ALL_BETS,
+            KEPT_CHAT,
+            CODE_GUESSES,
+            TOKEN_GUESSES,
+            PASSWORD_GUESSES,
+        )
         self._scaled = {rate: rate.scaled(factor) for rate in by_address}
         self.enforced = enforced
         self._full_at: dict[tuple[Rate, object], float] = {}

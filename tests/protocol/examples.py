@@ -1,6 +1,8 @@
 """One of every message, as it stands on the wire."""
 
 ROOM = "K7QM2XRF"
+CUP = "TK7QM2XR"
+NAMED = {"player": "q3v8", "name": "north"}
 PERSON = {"player": "q3v8", "name": "north", "bot": None, "rating": 1500}
 STANDING = {
     "player": "q3v8",
@@ -49,6 +51,9 @@ REQUESTS = [
     {"type": "get_leaderboard", "page": 1},
     {"type": "get_record", "player": "q3v8"},
     {"type": "get_history", "page": 3},
+    {"type": "create_tournament", "name": "Cup", "format": "swiss", "rounds": 3, "options": {"target": 20}},
+    *({"type": f"{verb}_tournament", "code": CUP} for verb in ("join", "leave", "start", "end", "export")),
+    {"type": "get_tournament", "code": CUP, "follow": True},
     {"type": "get_analysis", "position": "12*6/3*45/1123", "seat": 1},
     {"type": "get_hint", "room": ROOM, "move": MOVES[0]},
     {"type": "get_bot_turn", "position": "1/6/12/2", "level": "7"},
@@ -169,5 +174,16 @@ REPLIES = [
     {"type": "leaderboard", "page": 1, "more": True, "players": [STANDING]},
     {"type": "record", **STANDING},
     {"type": "history", "page": 1, "more": False, "matches": [PAST]},
+    {
+        "type": "tournament",
+        **{"code": CUP, "seq": 4, "name": "Cup", "format": "swiss", "status": "playing", "round": 1},
+        **{"rounds": 3, "organiser": NAMED, "options": {}, "wait": 120.0, "tiebreak": "t", "byes": [NAMED]},
+        "standings": [dict(NAMED, rank=1, points=1, played=0, tiebreak=0, margin=-2, withdrawn=False)],
+        "tables": [
+            {"players": [NAMED, NAMED], "room": ROOM, "finished": False}
+            | {"winner": None, "scores": None, "reason": None}
+        ],
+    },
+    {"type": "tournament_csv", "code": CUP, "lines": ["rank,name", "1,north"]},
     {"type": "guide", "room": ROOM, "game": {"offers": [OFFER]}},
 ]

@@ -10,7 +10,7 @@ import pytest
 
 from server.app import running_server
 from server.settings import Settings
-from server.store import accounts, learners, log, schema
+from server.store import accounts, learners, log, schema, tournaments
 from server.store.database import StoreError
 from server.store.records import Append
 from server.store.store import copy_to_postgres, open_database
@@ -30,6 +30,10 @@ def source(tmp_path):
         log.say(database, "B", ann, "Ann", "hi")
         accounts.issue_code(database, ann)
         learners.write(database, ann, "{}")
+        entry = tournaments.TournamentAppend("T", 1, "[]", False, None, {ann}, set(), set(), ())
+        tournaments.append(database, entry)
+        with database.transaction():
+            database.execute("INSERT INTO tournament_tables VALUES ('B', 'T')")
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("UPDATE counters SET value = 1000 WHERE name = 'served'")
     return path
