@@ -176,8 +176,18 @@ REPLIES = [
     {"type": "history", "page": 1, "more": False, "matches": [PAST]},
     {
         "type": "tournament",
-        **{"code": CUP, "seq": 4, "name": "Cup", "format": "swiss", "status": "playing", "round": 1},
-        **{"rounds": 3, "organiser": NAMED, "options": {}, "wait": 120.0, "tiebreak": "t", "byes": [NAMED]},
+        "code": CUP,
+        "seq": 4,
+        "name": "Cup",
+        "format": "swiss",
+        "status": "playing",
+        "round": 1,
+        "rounds": 3,
+        "organiser": NAMED,
+        "options": {},
+        "wait": 120.0,
+        "tiebreak": "t",
+        "byes": [NAMED],
         "standings": [dict(NAMED, rank=1, points=1, played=0, tiebreak=0, margin=-2, withdrawn=False)],
         "tables": [
             {"players": [NAMED, NAMED], "room": ROOM, "finished": False}
