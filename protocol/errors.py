@@ -28,6 +28,7 @@ class Code(StrEnum):
     TOO_MUCH_CHANGE = "too_much_change"
     INVALID_BET = "invalid_bet"
     OPPONENT_GONE = "opponent_gone"
+    BLOCKED = "blocked"
     BAD_POSITION = "bad_position"
     NO_ANALYSIS = "no_analysis"
     NO_BOT = "no_bot"

@@ -125,6 +125,7 @@ class Person(Lenient):
     name: Word
     bot: Word | None = None
     rating: int | None = None
+    program: bool = False
 
 
 class Paged(Lenient):
@@ -164,11 +165,32 @@ class Standing(Lenient):
     provisional: bool = Field(description="Too few matches to trust the rating.")
     wins: Count
     losses: Count
+    program: bool = False
+
+
+class RecentMatch(Lenient):
+    """As the player whose record it is in saw it."""
+
+    opponent: Person
+    scores: tuple[Count, Count] = Field(description="The player's own first.")
+    won: bool | None = Field(description="Null if nobody did.")
+    rated: bool
+    ended: Date
+    room: Word | None = Field(description="Null unless you played in it.")
+
+
+class Score(Lenient):
+    wins: Count
+    losses: Count
 
 
 class Record(Standing):
     type: Literal["record"] = "record"
-    rank: Count | None
+    rank: Count | None = Field(description="Among people, or for a program among programs.")
+    recent: list[RecentMatch] = Field(default_factory=list, description="Newest first.")
+    your_score: Score | None = Field(default=None, description="Against this player, if it is another.")
+    online: bool = False
+    blocked: bool = Field(default=False, description="Whether you have blocked this player.")
 
 
 class RankedStanding(Standing):
@@ -177,7 +199,10 @@ class RankedStanding(Standing):
 
 class Leaderboard(Paged):
     type: Literal["leaderboard"] = "leaderboard"
-    players: list[RankedStanding]
+    players: list[RankedStanding] = Field(description="People.")
+    programs: list[RankedStanding] = Field(
+        default_factory=list, description="The same page of their ranking."
+    )
 
 
 class PastMatch(Lenient):
@@ -197,6 +222,41 @@ class PastMatch(Lenient):
 class History(Paged):
     type: Literal["history"] = "history"
     matches: list[PastMatch]
+
+
+class OnlinePlayer(Person):
+    doing: Word = Field(description="`free`, `waiting` or `playing`.")
+    kind: Word | None = Field(default=None, description="The game that they wait for or play.")
+    room: Word | None = Field(default=None, description="Where, unless it is private.")
+
+
+class Players(Paged):
+    """Those who are online: people by name, and then programs."""
+
+    type: Literal["players"] = "players"
+    players: list[OnlinePlayer]
+    total: Count
+    name: Word | None = Field(default=None, description="What was searched for.")
+
+
+class OpenChallenge(Person):
+    """The person is the other of the two."""
+
+    room: Word
+    options: ResolvedOptions
+
+
+class Challenges(Lenient):
+    """All your open ones, oldest first. It comes after `hello` if you have any, and at each change."""
+
+    type: Literal["challenges"] = "challenges"
+    received: list[OpenChallenge]
+    sent: list[OpenChallenge]
+
+
+class Blocked(Lenient):
+    type: Literal["blocked"] = "blocked"
+    players: list[Person]
 
 
 KnownReply = (
@@ -219,6 +279,9 @@ KnownReply = (
     | History
     | Tournament
     | TournamentCsv
+    | Players
+    | Challenges
+    | Blocked
     | Analysis
     | BotTurn
     | Hint

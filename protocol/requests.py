@@ -46,6 +46,7 @@ class Hello(Identified):
     shared: bool | None = Field(default=None, description="Coexist with your other shared connections.")
     link: Secret | None = Field(default=None, repr=False, description="A device code, in place of `token`.")
     device: Name | None = Field(default=None, description="What to call this device in `devices`.")
+    program: bool | None = Field(default=None, description="Mark this player as a program, for good.")
 
     @model_validator(mode="after")
     def _proves_itself_one_way(self) -> Self:
@@ -296,6 +297,59 @@ class ExportTournament(TournamentRequest):
     type: Literal["export_tournament"] = "export_tournament"
 
 
+class GetPlayers(Identified):
+    """Who is online. Answered by `players`."""
+
+    type: Literal["get_players"] = "get_players"
+    page: Page = 1
+    name: Name | None = Field(
+        default=None, description="Only those with this in their name, or with this id."
+    )
+    follow: bool | None = Field(
+        default=None, description="Begin or cease to resend the first page of everyone when it changes."
+    )
+
+
+class Challenge(Identified):
+    """Open a private match whose other seat only that player can `join`. Answered by `state`."""
+
+    type: Literal["challenge"] = "challenge"
+    player: PlayerId
+    options: FlipOptions | None = None
+
+    @model_validator(mode="after")
+    def _leaves_the_seat_free(self) -> Self:
+        if self.options and self.options.bot:
+            raise ValueError("a challenge cannot have a bot")
+        return self
+
+
+class DeclineChallenge(RoomRequest):
+    """Answered by `challenges`, unless it was withdrawn meanwhile."""
+
+    type: Literal["decline_challenge"] = "decline_challenge"
+
+
+class Block(Identified):
+    """Get no chat, challenge or quick match from a player. Answered by `blocked`."""
+
+    type: Literal["block"] = "block"
+    player: PlayerId
+
+
+class Unblock(Identified):
+    """Answered by `blocked`."""
+
+    type: Literal["unblock"] = "unblock"
+    player: PlayerId
+
+
+class GetBlocked(Identified):
+    """Answered by `blocked`."""
+
+    type: Literal["get_blocked"] = "get_blocked"
+
+
 class _OfPosition(Identified):
     seat: Side = Field(default=0, description="Where the position's mover sits on the boards of the answer.")
 
@@ -410,6 +464,12 @@ Request = (
     | EndTournament
     | GetTournament
     | ExportTournament
+    | GetPlayers
+    | Challenge
+    | DeclineChallenge
+    | Block
+    | Unblock
+    | GetBlocked
     | GetAnalysis
     | GetHint
     | GetBotTurn

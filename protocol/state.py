@@ -20,6 +20,9 @@ class Seat(Lenient):
     bot: Word | None = Field(default=None, description="The level, if this is a bot.")
     rating: int | None = Field(default=None, description="As the player sat down; null before a rated match.")
     departed: bool = Field(default=False, description="The player has left a table, but their bets have not.")
+    program: bool = Field(
+        default=False, description="A program that connects, unlike the server's own `bot`."
+    )
 
 
 Seats = Annotated[list[Seat], Field(max_length=64)]
@@ -73,6 +76,10 @@ class State(Lenient):
     awaiting: Side | None = Field(
         default=None, description="Who was away as the match began. Nothing counts down until they see it."
     )
+    challenged: Word | None = Field(
+        default=None, description="The id for which the empty seat is reserved, until the match begins."
+    )
+    challenge_declined: bool = False
     rating_changes: tuple[RatingChange, RatingChange] | None = None
     not_counted: bool = Field(default=False, description="A rated match that ended before both had moved.")
     countdown: Seconds | None = Field(

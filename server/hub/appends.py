@@ -26,12 +26,17 @@ def append_for(change: Change, moment: Moment, indexed_due: float, unsaved: int 
 
 
 def _sitters(room: AnyRoom) -> list[Sitter]:
-    return [Sitter(seat.player, seat.name, seat.bot, seat.rating) for seat in room.sitters().values()]
+    return [
+        Sitter(seat.player, seat.name, seat.bot, seat.rating, seat.program)
+        for seat in room.sitters().values()
+    ]
 
 
 def listing(room: AnyRoom) -> Listing:
     joinable = room.free_seat() is not None
-    return Listing(room.kind, room.status, room.private, joinable, room.options, _sitters(room))
+    return Listing(
+        room.kind, room.status, room.private, joinable, room.options, _sitters(room), room.challenged
+    )
 
 
 def _result(room: AnyRoom) -> Result | None:

@@ -23,6 +23,7 @@ def _waits_for(room: AnyRoom, player: str) -> bool:
 class Audience:
     __slots__ = (
         "_code",
+        "_shielded",
         "attendance",
         "away_since",
         "chat",
@@ -43,6 +44,7 @@ class Audience:
         self.away_since: dict[int, float] = {}
         self.attendance = Attendance()
         self.chat: tuple[ChatLine, ...] = ()
+        self._shielded: tuple[str, ...] = ()  # from spectators, who can run the solver
 
     def add(self, client: Client) -> None:
         if self._code not in client.rooms and not client.gone:
@@ -65,6 +67,7 @@ class Audience:
         }
         self.names |= {it.player: it.name for it in self.clients if it.player in seats}
         self.attendance = snapshot.attendance(room, attending, self.names)
+        self._shielded = tuple(seats) if room.rated and room.status == "playing" else ()
         # Players first, so that a crowd of spectators never delays them.
         self.clients.sort(key=lambda client: client.player not in seats)
 
@@ -87,10 +90,22 @@ class Audience:
         for client in self.clients:
             if client.player == line.player:
                 client.outbox.send(message)
-            else:
+            elif self._may_hear(client, line):
                 client.outbox.send_when_free(message, (self._code, line.number))
 
-    def recent_chat(self) -> replies.RecentChat:
-        # Cleaned once already, as they were said.
-        lines = [replies.ChatLine.model_construct(**line._asdict()) for line in self.chat]
-        return replies.RecentChat(room=self._code, lines=lines)
+    def _may_hear(self, client: Client, line: ChatLine) -> bool:
+        is_held_back = client.player in self._shielded and line.player not in self._shielded
+        return not is_held_back and line.player not in client.blocked
+
+    def tell_held_back(self, room: AnyRoom) -> None:
+        """Once a rated match is over, its players get what the spectators said."""
+        if room.rated and any(room.seat_of(line.player) is None for line in self.chat):
+            for client in self.clients:
+                if room.seat_of(client.player) is not None:
+                    self.tell_recent_chat(client)
+
+    def tell_recent_chat(self, client: Client) -> None:
+        if heard := [line for line in self.chat if self._may_hear(client, line)]:
+            # Cleaned once already, as they were said.
+            lines = [replies.ChatLine.model_construct(**line._asdict()) for line in heard]
+            client.reply(replies.RecentChat(room=self._code, lines=lines))

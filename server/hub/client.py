@@ -14,6 +14,8 @@ from server.hub.turns import Turns
 # WebSocket close codes.
 NORMAL, GOING_AWAY, POLICY_VIOLATION, TRY_AGAIN_LATER = 1000, 1001, 1008, 1013
 
+_NOBODY: frozenset[str] = frozenset()
+
 
 class Client:
     task: asyncio.Task[None]  # answers its requests, and ends after the last
@@ -29,6 +31,7 @@ class Client:
         self.login = 0
         self.device = ""
         self.shared = False
+        self.blocked: frozenset[str] = _NOBODY  # by its player
         self.away = False  # nobody is looking at its screen
         self.last_room = ""  # the one that it is most likely showing
         self.welcomed = False

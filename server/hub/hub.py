@@ -12,6 +12,7 @@ from random import Random
 from protocol.errors import Code, Refusal
 from server.hub.auto_join import AutoJoin
 from server.hub.bots import Bots
+from server.hub.challenges import Challenges
 from server.hub.client import GOING_AWAY, Client
 from server.hub.clock import ServiceClock
 from server.hub.learners import Learners
@@ -22,6 +23,7 @@ from server.hub.login import Logins
 from server.hub.match_reports import report_match
 from server.hub.matchmaker import Matchmaker
 from server.hub.room_registry import RoomRegistry
+from server.hub.roster import Roster
 from server.hub.tasks import Tasks
 from server.hub.tournaments import Tournaments
 from server.lab.pool import BotPool
@@ -54,11 +56,13 @@ class Hub:
         self.learners = Learners(store, registry, self.study_pool)
         self.matchmaker = Matchmaker(store, registry, self.learners, self.allowances)
         self.logins = Logins(settings, store, registry, self.allowances)
+        self.roster, self.challenges = Roster(store, tasks), Challenges(store, self.logins.online, tasks)
         self.auto_join = AutoJoin(registry, self.logins.online, tasks)
         self.tournaments = Tournaments(dependencies, self.study_pool, self.logins.online, self.auto_join)
         registry.subscribe(self.tournaments.on_change)
         registry.subscribe(self.lobby.on_change)
         registry.subscribe(self.auto_join.on_change)
+        registry.subscribe(self.challenges.on_change)
         registry.subscribe(Bots(self.pool, tasks, rng, settings.bot_pause).on_change)
         registry.subscribe(partial(report_match, metrics))
         self.clients: set[Client] = set()
@@ -80,6 +84,8 @@ class Hub:
 
     async def forget(self, client: Client) -> None:
         self.clients.discard(client)
+        self.roster.unfollow(client)
+        self.challenges.forget(client)
         self.lobby.unfollow(client)
         self.tournaments.unfollow(client)
         self.logins.log_out(client)
@@ -108,8 +114,10 @@ class Hub:
             logger.info("the store has recovered")
             self.lobby.changed()
         self.registry.catch_up()
+        self.challenges.catch_up()
         if (gaps := self._gaps_in_hints) > self._gaps_checked:
             await self.logins.review(self.logins.online)
+            await self.challenges.tell_everyone()
             self._gaps_checked = gaps
 
     async def _prune(self) -> None:
@@ -133,6 +141,7 @@ class Hub:
             seated[code].append(player)
         for code, players in seated.items():
             self.auto_join.seated(code, players)
+        self.challenges.catch_up(hint.challenges)
         if hint.lobby or hint.everything:
             self.lobby.changed()
 

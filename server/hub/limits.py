@@ -12,6 +12,7 @@ from server.logs import warn_now_and_then
 MOST_ROOMS_A_PLAYER = 50
 MOST_TOURNAMENTS_A_PLAYER = 10
 MOST_DEVICES_A_PLAYER = 50
+MOST_BLOCKS_A_PLAYER = 200
 _REQUESTS_AT_ONCE = 6  # of one address
 
 
@@ -30,6 +31,9 @@ CHAT = Rate("chat lines", 20, 2)
 LOOKUPS = Rate("look-ups", 200, 20)
 TRANSCRIPTS = Rate("transcripts, replays and moves taken back", 50, 2)
 ANALYSES = Rate("analyses, hints and moves in puzzles", 100, 10)
+PLAYER_LISTS = Rate("lists of players", 40, 2)
+CHALLENGES = Rate("challenges", 15, 0.1)
+BLOCKS = Rate("changes to whom you block", 50, 0.2)
 REVIEWS = Rate("reviews", 20, 0.5)
 PUZZLES = Rate("puzzles", 30, 1)
 TOURNAMENT_REQUESTS = Rate("requests about tournaments", 60, 2)

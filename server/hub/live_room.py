@@ -189,8 +189,9 @@ class LiveRoom:
         for client in entering:
             if not must_show:
                 client.outbox.show(self.code, self.state())
-            if audience.chat:
-                client.reply(audience.recent_chat())
+            audience.tell_recent_chat(client)
+        if room.status == "finished" and before.status == "playing":
+            audience.tell_held_back(room)
         self._deadline = timing.deadline(room)
         self._set_alarm()
         for subscriber in self._with.subscribers:

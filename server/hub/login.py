@@ -15,13 +15,13 @@ from server.hub.limits import Allowances
 from server.hub.room_registry import RoomRegistry
 from server.logs import report_fault
 from server.settings import Settings
-from server.store import accounts, players
+from server.store import accounts, blocks, people, players
 from server.store.batching import LARGEST_BATCH
 from server.store.database import StoreError
 from server.store.records import Account, Login
 from server.store.store import Store
 
-FEATURES = ["ids", "shared", "analysis", "tournaments"]
+FEATURES = ["ids", "shared", "analysis", "tournaments", "people"]
 
 _RECENT_MATCHES = 10
 _REPLACED = Refusal(Code.REPLACED, "You have connected from somewhere else, so this connection is closing.")
@@ -46,6 +46,7 @@ class Logins:
         others = self.online.get(login.player, [])
         replaced = [old for old in others if not (old.shared and client.shared)]
         self.online[login.player] = [*(it for it in others if it not in replaced), client]
+        self._store.attend(people.ONLINE, login.player, True)
         try:
             # They keep their places until the new client has taken them, so nobody sees the player go.
             for old in replaced:
@@ -54,6 +55,8 @@ class Logins:
             if replaced:
                 await asyncio.wait([old.task for old in replaced])
             returning = hello.token is not None or hello.link is not None
+            if hello.program:
+                await self._store.ask(people.mark_program, login.player)
             await self._welcome(client, token, returning)
             if self._store.shared and returning:
                 # The hint of a later login elsewhere may have come before there was a client to displace.
@@ -67,6 +70,7 @@ class Logins:
             clients.remove(client)
             if not clients:
                 del self.online[client.player]
+                self._store.attend(people.ONLINE, client.player, False)
 
     def _check_password(self, address: str, offered: str | None) -> None:
         if not (password := self._settings.password):
@@ -108,6 +112,8 @@ class Logins:
     async def _welcome(self, client: Client, token: str, returning: bool) -> None:
         codes, finished = [], []
         if returning:
+            blocked = await self._store.ask(blocks.blocked_by, [client.player])
+            client.blocked = blocked.get(client.player, client.blocked)
             past = await self._store.ask(players.history, client.player, 0, _RECENT_MATCHES)
             finished = [code for code, _, _ in past]
             # Last, as from now on the client is brought to any seat that is taken in its name.
@@ -149,6 +155,8 @@ class Logins:
 
 
 def _review(client: Client, account: Account | None) -> None:
+    if account and account.blocked != client.blocked:
+        client.blocked = account.blocked
     if account is None or client.device not in account.devices:
         client.dismiss(_SIGNED_OUT, NORMAL)
     elif client.login < (account.sole_login if client.shared else account.logins):

@@ -9,15 +9,20 @@ from protocol import replies
 from protocol.errors import Code, Refusal
 from server.games.base import MatchGame
 from server.hub.appends import listing
+from server.hub.client import Client
 from server.hub.loading import read_entries
 from server.lab.pool import BotPool, PoolBusy
 from server.rooms import storage
 from server.rooms.room import AnyRoom
-from server.store import players
-from server.store.records import Listing, Sitter
+from server.store import accounts, people, players
+from server.store.records import Listing, Result, Sitter
 from server.store.store import Store
 
 PAGE_SIZE = 20
+NO_SUCH_PLAYER = "Nobody here has that id. The leaderboard lists ids."
+
+_RECENT_MATCHES = 5
+_SCORED_MATCHES = 500
 
 
 def first_of(page: int) -> int:
@@ -25,7 +30,9 @@ def first_of(page: int) -> int:
 
 
 def person(sitter: Sitter) -> replies.Person:
-    return replies.Person(player=sitter.player, name=sitter.name, bot=sitter.bot, rating=sitter.rating)
+    return replies.Person(
+        player=sitter.player, name=sitter.name, bot=sitter.bot, rating=sitter.rating, program=sitter.program
+    )
 
 
 def listed(code: str, room: Listing) -> replies.ListedRoom:
@@ -47,16 +54,45 @@ def preview(room: AnyRoom, names: Mapping[str, str]) -> replies.Preview:
 
 
 async def leaderboard(store: Store, page: int) -> replies.Leaderboard:
-    found = await store.ask(players.leaderboard, first_of(page), PAGE_SIZE + 1)
-    ranked = [replies.RankedStanding(**standing._asdict()) for standing in found[:PAGE_SIZE]]
-    return replies.Leaderboard(page=page, more=len(found) > PAGE_SIZE, players=ranked)
+    found = [await store.ask(players.leaderboard, first_of(page), PAGE_SIZE + 1, it) for it in (False, True)]
+    humans, programs = ([replies.RankedStanding(**it._asdict()) for it in some[:PAGE_SIZE]] for some in found)
+    more = any(len(some) > PAGE_SIZE for some in found)
+    return replies.Leaderboard(page=page, more=more, players=humans, programs=programs)
 
 
-async def record(store: Store, player: str) -> replies.Record:
+async def record(store: Store, player: str, asker: Client) -> replies.Record:
     standing = await store.ask(players.standing, player) if player.isalnum() else None
     if standing is None:
-        raise Refusal(Code.NO_SUCH_PLAYER, "Nobody here has that id. The leaderboard lists ids.")
-    return replies.Record(**standing._asdict())
+        raise Refusal(Code.NO_SUCH_PLAYER, NO_SUCH_PLAYER)
+    past = await store.ask(players.history, player, 0, _RECENT_MATCHES)
+    names = await store.ask(accounts.names, [it.player for *_, result in past for it in result.sitters])
+    score = None
+    if player != asker.player:
+        wins, losses = await store.ask(players.score, asker.player, player, _SCORED_MATCHES)
+        score = replies.Score(wins=wins, losses=losses)
+    return replies.Record(
+        **standing._asdict(),
+        recent=[_recent(*match, player, asker.player, names) for match in past],
+        your_score=score,
+        online=await store.ask(people.is_online, player),
+        blocked=player in asker.blocked,
+    )
+
+
+def _recent(
+    code: str, ended: float, result: Result, player: str, asker: str, names: Mapping[str, str]
+) -> replies.RecentMatch:
+    seated = [sitter.player for sitter in result.sitters]
+    own = seated.index(player)
+    other = result.sitters[1 - own]
+    return replies.RecentMatch(
+        opponent=person(msgspec.structs.replace(other, name=names.get(other.player, other.name))),
+        scores=(result.scores[own], result.scores[1 - own]),
+        won=None if result.winner is None else result.winner == own,
+        rated=result.rated,
+        ended=int(ended),
+        room=code if asker in seated else None,  # a code opens the room and its chat
+    )
 
 
 async def history(store: Store, player: str, page: int) -> replies.History:

@@ -22,7 +22,7 @@ from server.rooms.change import Change
 from server.rooms.events import Opened
 from server.rooms.room import AnyRoom, Seat
 from server.rooms.timing import Moment
-from server.store import players, presence
+from server.store import blocks, players, presence
 from server.store.store import Store
 
 
@@ -44,7 +44,12 @@ class Matchmaker:
                 Code.TOO_MANY_ROOMS,
                 f"You already sit in {len(seating.rooms)} rooms. Finish or leave one first.",
             )
-        return Seat(client.player, seating.name, seating.rating)
+        return Seat(client.player, seating.name, seating.rating, program=seating.program)
+
+    async def check_welcome(self, client: Client, host: str) -> None:
+        """Raises Refusal if that player has blocked this one."""
+        if await self._store.ask(blocks.has_blocked, host, client.player):
+            raise Refusal(Code.BLOCKED, "That player is not taking matches with you.")
 
     async def bot_level(self, client: Client, asked: str, kind: str, options: Options) -> str:
         """The level that sits down. Raises Refusal."""
@@ -52,11 +57,13 @@ class Matchmaker:
             return bots.opponent(kind).checked(asked, options)
         return bots.opponent(kind).nearest(await self._learners.bot_level(client.player, asked), options)
 
-    async def create(self, client: Client, kind: str, options: Strict | None, private: bool) -> None:
+    async def create(
+        self, client: Client, kind: str, options: Strict | None, private: bool, challenged: str | None = None
+    ) -> None:
         opened = Opened(kind, _resolved(kind, options), private)
         host = await self.sitter(client)
         self._allowances.spend(limits.ROOMS, client.address)
-        while not await self._open(client, host, opened):
+        while not await self._open(client, host, opened, challenged=challenged):
             pass
 
     async def join(self, client: Client, live: LiveRoom) -> None:
@@ -64,6 +71,8 @@ class Matchmaker:
             await self._registry.enter(live, client)
             return
         sitter = await self.sitter(client)
+        for host in live.room.sitters().values() if live.room.status == "waiting" else ():
+            await self.check_welcome(client, host.player)
         await live.submit(decisions.tick)
         await self._registry.enter(live, client, partial(decisions.join, sitter=sitter))
         await self.sat_down(client, live.code)
@@ -93,8 +102,9 @@ class Matchmaker:
             live for code in codes if code in client.rooms and _sits(live := self._registry.get(code), client)
         ]
         at_a_table = any(live.room.status == "playing" for live in own)
+        avoided = await self._store.ask(blocks.rooms_to_avoid, client.player, codes) if codes else set()
         for live in () if at_a_table else map(self._registry.get, codes):
-            if live not in own and await self._try_to_sit(live, client, sitter):
+            if live not in own and live.code not in avoided and await self._try_to_sit(live, client, sitter):
                 await self._stop_waiting(client, own)
                 await self.sat_down(client, live.code)
                 return True
@@ -102,7 +112,14 @@ class Matchmaker:
             await self._registry.enter(own[0], client)
         return bool(own)
 
-    async def _open(self, client: Client, host: Seat, opened: Opened, ticket: int | None = None) -> bool:
+    async def _open(
+        self,
+        client: Client,
+        host: Seat,
+        opened: Opened,
+        ticket: int | None = None,
+        challenged: str | None = None,
+    ) -> bool:
         bot = GAMES[opened.kind].settings(opened.options).bot
         level = bot and await self.bot_level(client, bot, opened.kind, opened.options)
         live = self._registry.get(new_code())
@@ -110,7 +127,7 @@ class Matchmaker:
         def open_room(room: AnyRoom, moment: Moment) -> Change:
             if room.seq:
                 raise Refusal(Code.ROOM_FULL, "The code is taken.")
-            return decisions.open_room(room.code, moment, opened, host, level)
+            return decisions.open_room(room.code, moment, opened, host, level, challenged)
 
         try:
             await live.submit(open_room, seen=0, entering=[client], ticket=ticket)

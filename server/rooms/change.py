@@ -25,7 +25,7 @@ class Change:
         return self
 
     def seat(self, index: int, sitter: Seat) -> Self:
-        return self.add(Seated(index, sitter.player, sitter.name, sitter.rating, sitter.bot))
+        return self.add(Seated(index, sitter.player, sitter.name, sitter.rating, sitter.bot, sitter.program))
 
     def advance(self, hurry: bool = False) -> Self:
         """Add what follows by itself in the game, such as rolls and scores."""

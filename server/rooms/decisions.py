@@ -30,10 +30,17 @@ def _format(room: AnyRoom) -> _Format:
 
 
 def open_room(
-    code: str, moment: Moment, opened: events.Opened, host: Seat, bot_level: str | None = None
+    code: str,
+    moment: Moment,
+    opened: events.Opened,
+    host: Seat,
+    bot_level: str | None = None,
+    challenged: str | None = None,
 ) -> Change:
     change = Change(Room(code), moment).add(opened)
     _format(change.room).seat(change, 0, host)
+    if challenged:
+        change.add(events.Challenged(challenged))
     if level := bot_level or change.room.settings.bot:
         match.seat(change, 1, match.bot_seat(level))
     return change
@@ -46,6 +53,8 @@ def join(room: AnyRoom, moment: Moment, sitter: Seat) -> Change | None:
     index = next(held, room.free_seat())
     if index is None:
         raise Refusal(Code.ROOM_FULL, f"Every seat in room {room.code} is taken. You can watch it.")
+    if room.challenged not in (None, sitter.player):
+        raise Refusal(Code.ROOM_FULL, f"The seat in room {room.code} is kept for another. You can watch.")
     return _format(room).seat(Change(room, moment), index, sitter)
 
 

@@ -29,6 +29,17 @@ class Seated(Event, frozen=True, tag="seated.1"):
     name: str
     rating: int | None = None
     bot: str | None = None
+    program: bool = False
+
+
+class Challenged(Event, frozen=True, tag="challenged.1"):
+    """The empty seat is reserved for this player."""
+
+    player: str
+
+
+class ChallengeDeclined(Event, frozen=True, tag="challenge_declined.1"):
+    pass
 
 
 class Started(Event, frozen=True, tag="started.1"):
@@ -90,6 +101,8 @@ ROOM_EVENTS = (
     Opened,
     Assigned,
     Seated,
+    Challenged,
+    ChallengeDeclined,
     Started,
     Awaited,
     Arrived,

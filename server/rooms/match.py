@@ -88,6 +88,15 @@ def add_bot(room: AnyRoom, moment: Moment, player: str, level: str) -> Change:
     return seat(Change(room, moment), len(room.seats), bot_seat(level))
 
 
+def decline_challenge(room: AnyRoom, moment: Moment, player: str) -> Change | None:
+    """Nothing, if it has been withdrawn or accepted meanwhile."""
+    if room.challenged != player:
+        raise Refusal(Code.NOT_SEATED, f"Room {room.code} is no challenge to you.")
+    if room.status != "waiting":
+        return None
+    return Change(room, moment).add(events.ChallengeDeclined(), events.Finished())
+
+
 def may_take_back(room: AnyRoom, player: str, seq: int) -> int:
     """The player's seat. What the bot has done since `seq` does not matter, as it is undone too."""
     own = room.own_seat(player)

@@ -22,6 +22,7 @@ class Seat(Struct, frozen=True, gc=False):
     rating: int | None = None
     bot: str | None = None
     departed: bool = False
+    program: bool = False
 
 
 class Room(Struct, Generic[State], frozen=True, gc=False):
@@ -49,6 +50,8 @@ class Room(Struct, Generic[State], frozen=True, gc=False):
     rematch_declined: int | None = None
     rematch_room: str | None = None
     assigned: events.Assigned | None = None
+    challenged: str | None = None
+    challenge_declined: bool = False
 
     @property
     def game(self) -> Game[State]:
@@ -142,8 +145,8 @@ def _apply_to_room(room: AnyRoom, event: Event) -> AnyRoom:
     match event:
         case events.Opened(kind, options, private, quick, tally):
             return replace(room, kind=kind, options=options, private=private, quick=quick, tally=tally)
-        case events.Seated(seat, player, name, rating, bot):
-            seats = _put(room.seats, seat, Seat(player, name, rating, bot))
+        case events.Seated(seat, player, name, rating, bot, program):
+            seats = _put(room.seats, seat, Seat(player, name, rating, bot, program=program))
             return replace(room, seats=seats, moved_seqs=_put(room.moved_seqs, seat, room.seq))
         case events.Started(rated):
             clock = room.settings.clock
@@ -173,6 +176,10 @@ def _apply_to_match(room: AnyRoom, event: Event) -> AnyRoom:
             return replace(room, awaited=seat)
         case events.Arrived():
             return replace(room, awaited=None, decision_at=room.changed_at)
+        case events.Challenged(player):
+            return replace(room, challenged=player)
+        case events.ChallengeDeclined():
+            return replace(room, challenge_declined=True)
         case events.Uncounted():
             return replace(room, not_counted=True)
         case events.RematchOffered(seat):

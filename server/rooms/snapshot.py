@@ -19,6 +19,7 @@ class SeatView(Struct, omit_defaults=True, gc=False):
     bot: str | None = None
     rating: int | None = None
     departed: bool = False
+    program: bool = False
 
 
 class Attendance(Struct, gc=False):
@@ -66,6 +67,8 @@ class Snapshot(Struct, tag="state", omit_defaults=True, gc=False):
     rematch: Rematch | None = None
     rematch_declined: int | None = None
     awaiting: int | None = None
+    challenged: str | None = None
+    challenge_declined: bool = False
     rating_changes: object = None
     not_counted: bool = False
     countdown: float | None = None
@@ -88,7 +91,13 @@ def _seat(seat: Seat | None, attending: Set[str], names: Mapping[str, str]) -> S
         return SeatView(None, "", online=False)
     online = seat.bot is not None or (seat.player in attending and not seat.departed)
     return SeatView(
-        seat.player, names.get(seat.player, seat.name), online, seat.bot, seat.rating, seat.departed
+        seat.player,
+        names.get(seat.player, seat.name),
+        online,
+        seat.bot,
+        seat.rating,
+        seat.departed,
+        seat.program,
     )
 
 
@@ -116,6 +125,8 @@ def encode(room: AnyRoom, moment: Moment, there: Attendance, rating_changes: obj
         snapshot.rematch_declined = room.rematch_declined
         if room.rematch_offer is not None:
             snapshot.rematch = Rematch(room.rematch_offer, room.rematch_room)
+    if room.state is None:
+        snapshot.challenged, snapshot.challenge_declined = room.challenged, room.challenge_declined
     snapshot.awaiting = room.awaited
     if room.countdown_end is not None:
         snapshot.countdown = round(max(0.0, room.countdown_end - moment.now), 3)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 
 from protocol.device_codes import LIFE_SECONDS, new_device_code
+from server.store import blocks
 from server.store.database import Database, marks
 from server.store.records import Account, Device, Hint, Login
 
@@ -147,6 +148,8 @@ def read(database: Database, players: Sequence[str]) -> dict[str, Account]:
         *players,
     )
     accounts: dict[str, Account] = {}
+    blocked = blocks.blocked_by(database, players)
     for player, name, logins, sole_login, device in rows:
-        accounts.setdefault(player, Account(name, logins, sole_login, set())).devices.add(device)
+        account = Account(name, logins, sole_login, set(), blocked.get(player, frozenset()))
+        accounts.setdefault(player, account).devices.add(device)
     return accounts

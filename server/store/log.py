@@ -7,7 +7,7 @@ from math import inf
 
 import msgspec
 
-from server.store import presence, ratings
+from server.store import people, presence, ratings
 from server.store.database import Database, Row, StoreError, marks
 from server.store.records import Append, Bookmark, ChatLine, Hint, Listing, Result, RoomNews
 
@@ -98,6 +98,8 @@ def _list(database: Database, room: str, listing: Listing, keep_seats: bool) -> 
         *(room, listing.kind, int(not listing.private and not finished), int(listing.joinable)),
         *(time.time(), msgspec.json.encode(listing).decode(), ended),
     )
+    if listing.challenged:
+        people.index_challenge(database, room, listing, listing.challenged)
     database.execute("DELETE FROM seats WHERE room = ?", room)
     for sitter in listing.sitters:
         if not sitter.bot and (keep_seats or not finished):

@@ -5,18 +5,18 @@ import msgspec
 from server.store.database import Database, Row
 from server.store.records import Result, Seating, Standing
 
-_STANDING = "SELECT id, name, rating, established, wins, losses FROM players"
+_STANDING = "SELECT id, name, rating, established, wins, losses, program FROM players"
 
 
 def seating(database: Database, player: str) -> Seating:
     rows = database.execute(
-        "SELECT p.name, p.rating, r.code FROM players p "
+        "SELECT p.name, p.rating, p.program, r.code FROM players p "
         "LEFT JOIN seats s ON s.player = p.id AND s.ended IS NULL "
         "LEFT JOIN rooms r ON r.code = s.room WHERE p.id = ? ORDER BY r.opened",
         player,
     )
-    name, rating, _ = rows[0] if rows else ("", None, None)
-    return Seating(name, rating, [code for _, _, code in rows if code])
+    name, rating, program, _ = rows[0] if rows else ("", None, 0, None)
+    return Seating(name, rating, [code for *_, code in rows if code], bool(program))
 
 
 def history(database: Database, player: str, skip: int, most: int) -> list[tuple[str, float, Result]]:
@@ -31,27 +31,44 @@ def history(database: Database, player: str, skip: int, most: int) -> list[tuple
     return [(room, ended, msgspec.json.decode(result, type=Result)) for room, ended, result in rows]
 
 
+def score(database: Database, player: str, other: str, among_last: int) -> tuple[int, int]:
+    """The player's wins and losses against another, in so many of the player's latest matches."""
+    rows = database.execute(
+        "SELECT r.result FROM ("
+        "  SELECT room FROM seats WHERE player = ? AND ended IS NOT NULL ORDER BY ended DESC LIMIT ?"
+        ") own JOIN seats s ON s.room = own.room AND s.player = ? JOIN results r ON r.room = own.room",
+        *(player, among_last, other),
+    )
+    results = (msgspec.json.decode(result, type=Result) for (result,) in rows)
+    winners = [it.sitters[it.winner].player for it in results if it.winner is not None and not it.not_counted]
+    return winners.count(player), winners.count(other)
+
+
 def standing(database: Database, player: str) -> Standing | None:
     rows = database.execute(f"{_STANDING} WHERE id = ?", player)
     if not rows:
         return None
-    rating, established = rows[0][2:4]
+    _, _, rating, established, *_, program = rows[0]
     if rating is None:
         return _standing(rows[0], None)
     ((ahead,),) = database.execute(
-        "SELECT (SELECT count(*) FROM players WHERE established > ? AND rating IS NOT NULL)"
-        " + (SELECT count(*) FROM players WHERE established = ? AND rating > ?)"
-        " + (SELECT count(*) FROM players WHERE established = ? AND rating = ? AND id < ?)",
-        *(established, established, rating, established, rating, player),
+        "SELECT (SELECT count(*) FROM players WHERE program = ? AND established > ? AND rating IS NOT NULL)"
+        " + (SELECT count(*) FROM players WHERE program = ? AND established = ? AND rating > ?)"
+        " + (SELECT count(*) FROM players WHERE program = ? AND established = ? AND rating = ? AND id < ?)",
+        *(program, established, program, established, rating, program, established, rating, player),
     )
     return _standing(rows[0], ahead + 1)
 
 
-def leaderboard(database: Database, skip: int, most: int) -> list[Standing]:
-    sql = f"{_STANDING} WHERE rating IS NOT NULL ORDER BY established DESC, rating DESC, id LIMIT ? OFFSET ?"
-    return [_standing(row, rank) for rank, row in enumerate(database.execute(sql, most, skip), skip + 1)]
+def leaderboard(database: Database, skip: int, most: int, programs: bool = False) -> list[Standing]:
+    rows = database.execute(
+        f"{_STANDING} WHERE program = ? AND rating IS NOT NULL "
+        "ORDER BY established DESC, rating DESC, id LIMIT ? OFFSET ?",
+        *(int(programs), most, skip),
+    )
+    return [_standing(row, rank) for rank, row in enumerate(rows, skip + 1)]
 
 
 def _standing(row: Row, rank: int | None) -> Standing:
-    player, name, rating, established, wins, losses = row
-    return Standing(player, name, rating, not established, wins, losses, rank)
+    player, name, rating, established, wins, losses, program = row
+    return Standing(player, name, rating, not established, wins, losses, rank, bool(program))

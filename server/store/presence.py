@@ -7,6 +7,7 @@ import msgspec
 
 from server.store import accounts
 from server.store.database import Database, Row, marks
+from server.store.people import ONLINE
 from server.store.records import Hint, Listing
 
 Attendance = tuple[str, str]  # room, player
@@ -30,7 +31,8 @@ def record(database: Database, changes: Mapping[Attendance, bool]) -> None:
             if not present:
                 sql = "DELETE FROM presence WHERE room = ? AND player = ? AND server = ?"
                 database.execute(sql, *key, database.server)
-        database.announce(Hint(rooms=tuple({room for room, _ in changes}), lobby=True))
+        if rooms := {room for room, _ in changes if room != ONLINE}:
+            database.announce(Hint(rooms=tuple(rooms), lobby=True))
 
 
 def arrive(database: Database, room: str, player: str) -> None:

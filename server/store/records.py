@@ -14,6 +14,7 @@ class Sitter(Struct, frozen=True):
     name: str
     bot: str | None
     rating: int | None
+    program: bool = False
 
 
 class Listing(Struct, frozen=True):
@@ -25,6 +26,7 @@ class Listing(Struct, frozen=True):
     joinable: bool
     options: dict[str, Any]
     sitters: list[Sitter]
+    challenged: str | None = None
 
     def renamed(self, names: Mapping[str, str]) -> "Listing":
         return replace(self, sitters=[replace(it, name=names.get(it.player, it.name)) for it in self.sitters])
@@ -99,6 +101,7 @@ class Account(NamedTuple):
     logins: int
     sole_login: int  # the number of the last that was not shared
     devices: set[str]
+    blocked: frozenset[str]
 
 
 class Device(NamedTuple):
@@ -112,6 +115,7 @@ class Seating(NamedTuple):
     name: str
     rating: int | None
     rooms: list[str]  # unfinished, oldest first
+    program: bool = False
 
 
 class Standing(NamedTuple):
@@ -122,6 +126,7 @@ class Standing(NamedTuple):
     wins: int
     losses: int
     rank: int | None
+    program: bool = False
 
 
 class Hint(NamedTuple):
@@ -133,3 +138,4 @@ class Hint(NamedTuple):
     everything: bool = False
     seats: tuple[tuple[str, str], ...] = ()  # the room and the player of each that was taken
     tournaments: tuple[str, ...] = ()
+    challenges: tuple[str, ...] = ()  # the players whose open challenges changed

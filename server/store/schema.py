@@ -76,7 +76,17 @@ MIGRATIONS = (
         tournament TEXT NOT NULL, player TEXT NOT NULL, PRIMARY KEY (tournament, player)
     ) {clustered};
     CREATE INDEX tournament_members_by_player ON tournament_members (player);
-    CREATE TABLE tournament_tables (room TEXT PRIMARY KEY, tournament TEXT NOT NULL)
+    CREATE TABLE tournament_tables (room TEXT PRIMARY KEY, tournament TEXT NOT NULL);
+    ALTER TABLE players ADD COLUMN program INTEGER NOT NULL DEFAULT 0;
+    DROP INDEX players_by_rank;
+    CREATE INDEX players_by_rank ON players (program, established DESC, rating DESC, id)
+        WHERE rating IS NOT NULL;
+    CREATE TABLE blocks (
+        player TEXT NOT NULL, blocked TEXT NOT NULL, PRIMARY KEY (player, blocked)
+    ) {clustered};
+    CREATE TABLE challenges (room TEXT PRIMARY KEY, challenger TEXT NOT NULL, challenged TEXT NOT NULL);
+    CREATE INDEX challenges_by_challenger ON challenges (challenger);
+    CREATE INDEX challenges_by_challenged ON challenges (challenged)
     """,
 )
 TABLES = (
@@ -95,6 +105,8 @@ TABLES = (
     "tournament_entries",
     "tournament_members",
     "tournament_tables",
+    "blocks",
+    "challenges",
 )
 
 # Outside the format: its rows lapse with their server.

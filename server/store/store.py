@@ -14,6 +14,7 @@ from typing import Any, Concatenate, ParamSpec
 from server.store import log, presence
 from server.store.batching import Batcher, Done, resolve
 from server.store.database import Answer, Database, StoreError
+from server.store.people import ONLINE
 from server.store.presence import Attendance
 from server.store.records import Append, Bookmark, Hint, RoomNews
 from server.store.sqlite import SqliteDatabase
@@ -124,7 +125,7 @@ class Store:
 
     async def beat(self) -> float:
         """The seconds of service so far."""
-        attended = bool(self._attending)
+        attended = any(room != ONLINE for room, _ in self._attending)
         beat = await self.ask(lambda database: database.beat(attended))
         if beat.forgotten:
             self._unrecorded.update(dict.fromkeys(self._attending, True))

@@ -54,6 +54,12 @@ REQUESTS = [
     {"type": "create_tournament", "name": "Cup", "format": "swiss", "rounds": 3, "options": {"target": 20}},
     *({"type": f"{verb}_tournament", "code": CUP} for verb in ("join", "leave", "start", "end", "export")),
     {"type": "get_tournament", "code": CUP, "follow": True},
+    {"type": "get_players", "page": 2, "name": "ann", "follow": True},
+    {"type": "challenge", "player": "q3v8", "options": {"target": 10}},
+    {"type": "decline_challenge", "room": ROOM},
+    {"type": "block", "player": "q3v8"},
+    {"type": "unblock", "player": "q3v8"},
+    {"type": "get_blocked"},
     {"type": "get_analysis", "position": "12*6/3*45/1123", "seat": 1},
     {"type": "get_hint", "room": ROOM, "move": MOVES[0]},
     {"type": "get_bot_turn", "position": "1/6/12/2", "level": "7"},
@@ -121,6 +127,7 @@ PROGRESS = {
     "text": "t",
 }
 NAMES = ["north", "south"]
+OTHER = {"player": "q3v8", "name": "Abacus", "program": True}
 REPLIES = [
     {"type": "analysis", **BOARD, "value": -3, "moves": {"take 1": -3}, "text": "t", "choices": []},
     {
@@ -195,5 +202,8 @@ REPLIES = [
         ],
     },
     {"type": "tournament_csv", "code": CUP, "lines": ["rank,name", "1,north"]},
+    {"type": "players", "page": 1, "more": False, "total": 1, "players": [{**OTHER, "doing": "free"}]},
+    {"type": "challenges", "received": [{**OTHER, "room": ROOM, "options": {"target": 10}}], "sent": []},
+    {"type": "blocked", "players": [OTHER]},
     {"type": "guide", "room": ROOM, "game": {"offers": [OFFER]}},
 ]

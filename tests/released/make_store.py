@@ -48,6 +48,12 @@ async def flip_rooms(url):
     await answer(friend, type="resign", room=invited)
     await Wire.open(url, link=(await answer(friend, type="link_device"))["code"], shared=True)
 
+    challenger, program = await Wire.open(url, "Cy"), await Wire.open(url, "Deep Die", program=True)
+    declined = (await answer(challenger, type="challenge", player=program.player))["room"]
+    await answer(program, type="decline_challenge", room=declined)
+    challenge = (await answer(challenger, type="challenge", player=program.player))["room"]
+    await answer(challenger, type="block", player=friend.player)
+
     loner, host = await Wire.open(url, "Zoë"), await Wire.open(url, "山田")
     bot = await loner.ask(type="create", game="flip", options={"bot": "easy", "dice": 2, "target": 3})
     trier = await Wire.open(url, "Ann")
@@ -64,6 +70,7 @@ async def flip_rooms(url):
         "rematch": (rematch, [north, south]),
         "clocked": (state["room"], pair),
         "not counted": (invited, [absent]),
+        "challenge": (challenge, [challenger]),
         "bot": (bot["room"], [loner]),
         "taken back": (tried["room"], [trier]),
         "waiting": (waiting["room"], [host]),

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from server.hub.client import Client
-from server.hub.handlers import identity, play, queries, rooms, study, tournaments
+from server.hub.handlers import identity, people, play, queries, rooms, study, tournaments
 from server.hub.hub import Hub
 
 HANDLERS: dict[str, Callable[[Hub, Client, Any], Awaitable[None]]] = {
@@ -40,6 +40,12 @@ HANDLERS: dict[str, Callable[[Hub, Client, Any], Awaitable[None]]] = {
     "end_tournament": tournaments.end,
     "get_tournament": tournaments.get,
     "export_tournament": tournaments.export,
+    "get_players": people.get_players,
+    "challenge": people.challenge,
+    "decline_challenge": people.decline_challenge,
+    "block": people.block,
+    "unblock": people.unblock,
+    "get_blocked": people.get_blocked,
     "get_analysis": study.get_analysis,
     "get_hint": study.get_hint,
     "get_bot_turn": study.get_bot_turn,

@@ -16,6 +16,7 @@ async def hello(hub: Hub, client: Client, request: requests.Hello) -> None:
     await hub.logins.log_in(client, request)
     if request.token or request.link:
         await hub.tournaments.greet(client)
+        await hub.challenges.tell(client.player)
 
 
 async def rename(hub: Hub, client: Client, request: requests.Rename) -> None:

@@ -75,8 +75,9 @@ async def rematch(hub: Hub, client: Client, request: requests.Rematch) -> None:
     today = {}
     for seat in live.room.sitters().values():
         if not seat.bot:
+            await hub.matchmaker.check_welcome(client, seat.player)
             seating = await hub.store.ask(players.seating, seat.player)
-            today[seat.player] = Seat(seat.player, seating.name, seating.rating)
+            today[seat.player] = Seat(seat.player, seating.name, seating.rating, program=seating.program)
         elif asked := live.room.settings.bot:
             level = await hub.matchmaker.bot_level(client, asked, live.room.kind, live.room.options)
             today[seat.player] = match.bot_seat(level)

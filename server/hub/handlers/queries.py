@@ -33,7 +33,7 @@ async def get_leaderboard(hub: Hub, client: Client, request: requests.GetLeaderb
 
 async def get_record(hub: Hub, client: Client, request: requests.GetRecord) -> None:
     look_up(hub, client)
-    client.reply(await lookups.record(hub.store, request.player or client.player))
+    client.reply(await lookups.record(hub.store, request.player or client.player, client))
 
 
 async def get_history(hub: Hub, client: Client, request: requests.GetHistory) -> None:

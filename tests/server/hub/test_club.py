@@ -131,7 +131,9 @@ async def test_a_match_is_rated_once_however_its_end_is_raced_repeated_and_reloa
         await again.ask(type="join", room=room)
         await again.ask(type="leave", room=room)
         assert (await again.ask(type="get_leaderboard"))["players"] == board
-        assert await again.ask(type="get_record", player=board[1]["player"]) == {"type": "record", **board[1]}
+        record = await again.ask(type="get_record", player=board[1]["player"])
+    assert record.items() >= {"type": "record", **board[1]}.items()
+    assert (len(record["recent"]), record["your_score"]) == (1, None)
 
     assert board[0]["player"] == (north, south)[winner].player
     assert [(it["rank"], it["wins"], it["losses"]) for it in board] == [(1, 1, 0), (2, 0, 1)]

@@ -106,7 +106,7 @@ def test_a_token_finds_its_player_and_is_not_stored(database):
 def test_the_end_of_a_match_moves_it_to_history_and_rates_it_once(database):
     ann, bob = register(database, "ann", "bob")
     log.append(database, [opening("A", ann, bob)])
-    assert players.seating(database, ann) == ("ann", None, ["A"])
+    assert players.seating(database, ann) == ("ann", None, ["A"], False)
 
     assert log.append(database, [ending("A", ann, bob)]) == [True]
     assert log.append(database, [ending("A", bob, ann)]) == [False]
@@ -114,7 +114,7 @@ def test_the_end_of_a_match_moves_it_to_history_and_rates_it_once(database):
     winner, loser = players.standing(database, ann), players.standing(database, bob)
     assert (winner.wins, winner.losses, loser.wins, loser.losses) == (1, 0, 0, 1)
     assert (winner.rating, loser.rating) == (1658, 1342)
-    assert players.seating(database, ann) == ("ann", 1658, [])
+    assert players.seating(database, ann) == ("ann", 1658, [], False)
     ((room, _, result),) = players.history(database, bob, 0, 9)
     changes = RatingChange(None, 1658), RatingChange(None, 1342)
     assert (room, result) == ("A", replace(ending("A", ann, bob).result, rating_changes=changes))
