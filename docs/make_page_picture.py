@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from tests.journeys.browser.browser import chromium, press, say, sees, start
+from tests.journeys.browser.browser import button, chromium, press, say, sees, start
 from tests.journeys.browser.stage import Stage, Tabs
 
 HEIGHT = 660
@@ -21,7 +21,7 @@ async def screenshots():
         stage = Stage(await Tabs.open(browser), stack)
         await stage.serve(hands=("12356", "23456"))
         ada, grace = await stage.visit(name="Ada"), await stage.visit(name="Grace")
-        await ada.set_viewport_size({"width": 960, "height": HEIGHT})
+        await ada.set_viewport_size({"width": 1140, "height": HEIGHT})
         await grace.set_viewport_size({"width": 360, "height": HEIGHT})
         await grace.emulate_media(color_scheme="dark")
         await start(ada, "Quick match")
@@ -35,11 +35,10 @@ async def screenshots():
         await press(ada, "Flip 2 to 5")
         await press(grace, "Flip 3 to 4")
         await press(ada, "Play 6")
-        await press(grace, "1")
         await grace.locator(".said").wait_for(state="detached")
         await grace.evaluate("scrollTo(0, 0)")
-        await press(grace, "Take 1", "Flip 1 to 6")
-        await sees(ada, "Your turn")
+        await press(grace, "1", "Take 2", "Flip 2 to 5")
+        await button(ada, "Play locked 5").hover()
         return [Image.open(io.BytesIO(await page.screenshot())) for page in (ada, grace)]
 
 

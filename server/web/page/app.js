@@ -68,9 +68,9 @@ export class App {
     return [...others.filter((room) => room.awaitsMe), ...others.filter((room) => this.#endedUnseen(room))];
   }
 
-  /** Whether the room on show waits for this player or, if none is on show, any room does. */
+  /** Whether the room on show waits for this player or, if they are looking at none, any room does. */
   get awaited() {
-    const rooms = this.room ? [this.room] : [...this.rooms.values()];
+    const rooms = this.room && !document.hidden ? [this.room] : [...this.rooms.values()];
     return !this.session.barrier && rooms.some((room) => room.awaitsMe);
   }
 

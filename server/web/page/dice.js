@@ -8,7 +8,7 @@
 
 export const MIDDLE = -1;
 /** The middle fills from its centre outwards, and then grows to the right as a hand does. */
-export const MIDDLE_SLOTS = [3, 4, 2, 5, 1, 6, 0];
+export const MIDDLE_SLOTS = [4, 5, 3, 6, 2, 7, 1, 8, 0];
 
 /** @type {((old: Die, now: Die) => boolean)[]} */
 const LIKENESSES = [

@@ -45,6 +45,9 @@ async def test_another_match_has_a_lasting_sign_for_your_turn_and_for_its_end(st
     await sees(page, "Alan’s turn")
     await page.reload()
     await sees(page, "Alan’s turn")
+    await page.evaluate(SET_HIDDEN, True)
+    await expect(page).to_have_title("● Your turn · Flip")
+    await page.evaluate(SET_HIDDEN, False)
     await press(page, "Your turn vs Grace")
     await sees(page, "Your turn")
 
