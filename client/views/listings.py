@@ -1,7 +1,7 @@
 """The menu and the club's lists, as sheets that both interfaces show."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import get_args
 
 from client.drawing.text import clip, count, pad
@@ -84,9 +84,10 @@ def _listed(room: ListedRoom) -> Row:
         for name, person in zip(names, room.players, strict=True)
     ]
     about = [game.title, game.summarise(room.options)] if game else [room.kind]
-    about += ["not rated"] * (room.options.get("rated") is False)
+    if room.joinable and "rated" in room.options:
+        about.append("rated" if room.options["rated"] else "not rated")
     who = (" v " if game and game.is_duel else ", ").join(people)
-    text = f"{verb:5} {room.room}  {pad(who, 24)}  {', '.join(filter(None, about))}"
+    text = f"{verb:5} {room.room}  {pad(who, 16)}  {', '.join(filter(None, about))}"
     return Row(text, action=actions.Visit(room.room, not room.joinable), key=room.room)
 
 
@@ -142,20 +143,20 @@ def record(standing: Record) -> str:
     )
 
 
-def _date(seconds: int) -> str:
-    return datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M")
+def _effect(match: PastMatch, seat: int) -> str:
+    """On a rating. The first release did not keep it."""
+    if match.rating_changes:
+        return rating_change(match.rating_changes[seat])
+    return "not counted" if match.not_counted else "rated" if match.rated else "not rated"
 
 
 def _past(match: PastMatch, players: Sequence[str]) -> Row:
     ours = int(match.players[1].player in players)
     verdict = "no result" if match.winner is None else "won" if match.winner == ours else "lost"
     how = "" if match.reason == "points" else f" ({match.reason})"
-    counted = ", not counted" if match.not_counted else "" if match.rated else ", not rated"
-    if match.rating_changes:
-        counted = f", {rating_change(match.rating_changes[ours])}"
     score = f"{match.scores[ours]}-{match.scores[1 - ours]}"
-    other = told_apart(match.players)[1 - ours]
-    text = f"{match.room}  {_date(match.ended)}  {verdict} {score} against {other}{how}{counted}"
+    day, other = date.fromtimestamp(match.ended), told_apart(match.players)[1 - ours]
+    text = f"{match.room}  {day}  {_effect(match, ours):11}  {verdict} {score} against {other}{how}"
     return Row(text, action=actions.OpenReplay(match.room))
 
 
@@ -166,7 +167,7 @@ def history(past: History, players: Sequence[str]) -> Sheet:
 
 def _device(one: Device) -> Row:
     label = f"{one.label or 'An unnamed device'}{' (this one)' * one.current}"
-    seen = f"  last seen {_date(one.seen)}" if one.seen else ""
+    seen = f"  last seen {datetime.fromtimestamp(one.seen):%Y-%m-%d %H:%M}" if one.seen else ""
     return Row(f"{pad(label, 43)}{seen}", action=actions.SignOutDevice(one.device, label), key=one.device)
 
 

@@ -87,7 +87,7 @@ def invited_by(preview: Preview) -> str:
 
 def rating_change(change: RatingChange) -> str:
     if change.before is None:
-        return f"{change.after} (first rating)"
+        return f"{change.after} (new)"
     return f"{change.after} ({change.after - change.before:+})"
 
 

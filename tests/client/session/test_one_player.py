@@ -1,6 +1,7 @@
 """One player on several devices and in several matches."""
 
 import os
+import re
 
 import pytest
 
@@ -112,7 +113,7 @@ async def test_another_match_shows_a_sign_until_it_is_gone_to(pair, player):
     await north.do("bot easy", "north against Easy bot")
     await north.do("matches", f"{first} +Your match with south has ended")
     await north.do("1", "south resigned")
-    await north.see(r"Ratings: north \d+ \(first rating\), south \d+")
+    await north.see(r"Ratings: north \d+ \(new\), south \d+")
     assert "has ended" not in north.screen
     await north.close()
     assert "Your seats in rooms" in north.running.result().words[-1]
@@ -157,7 +158,29 @@ async def test_a_match_that_ends_before_both_have_moved_is_shown_as_not_counted(
     assert "The terms: Flip, first to 50, 2 dice, rated." in south.text
     await north.do("resign", "Not counted")
     assert "Not counted" in north.screen
-    await north.do("history", r"lost 0-0 against south \(resignation\), not counted")
+    await north.do("history", r"\d{4}-\d\d-\d\d +not counted +lost 0-0 against south \(resignation\)")
+    assert "(resignation)" in north.screen
+
+
+async def test_the_end_of_a_match_and_the_history_show_what_it_did_to_the_ratings(pair):
+    north, south = await pair(piped=True)
+    for _ in range(2):
+        first, second = (
+            (north, south) if north.model.room.state.game.to_act == north.model.room.seat else (south, north)
+        )
+        for one in first, second:
+            await one.do(
+                f"flip {one.model.room.state.game.hands[one.model.room.seat][0].face}", "You flipped"
+            )
+            await eventually(lambda: north.model.room.state.seq == south.model.room.state.seq)
+        ratings = (await south.do("resign", "Ratings: .*"))[0]
+        assert ratings in south.screen
+        south.type("rematch")
+        await north.do("rematch", "The rematch is on")
+        await south.see("The rematch is on")
+    assert re.search(r"north \d+ \(\+\d+\)", ratings)
+    lost = re.search(r"south (\d+ \(-\d+\))", ratings)[1]
+    await south.do("history", rf"1\. .* {re.escape(lost)} +lost")
 
 
 async def test_a_rematch_can_be_declined_or_withdrawn_and_nobody_is_said_to_disconnect(pair):
