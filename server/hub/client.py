@@ -18,11 +18,10 @@ _NOBODY: frozenset[str] = frozenset()
 
 
 class Client:
-    task: asyncio.Task[None]  # answers its requests, and ends after the last
-
     def __init__(self, outbox: Outbox, address: str, turns: Turns, invitations: list[Address]) -> None:
         self.inbox = Inbox()
         self.outbox = outbox
+        self.answered: asyncio.Future[None] = asyncio.Future()  # to its very last request
         self.address = address
         self.turns = turns
         self.invitations = invitations

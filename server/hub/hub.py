@@ -162,7 +162,7 @@ class Hub:
             client.stop_listening()
             client.keeps_place = True  # so that each still hears of the others' last moves
         if clients:
-            await asyncio.wait([client.task for client in clients], timeout=patience)
+            await asyncio.wait([client.answered for client in clients], timeout=patience)
         for client in clients:
             client.dismiss(_STOPPING, GOING_AWAY)
         await self.tasks.stop(patience)

@@ -53,7 +53,7 @@ class Logins:
                 old.keeps_place = True
                 old.dismiss(_REPLACED, NORMAL)
             if replaced:
-                await asyncio.wait([old.task for old in replaced])
+                await asyncio.wait([old.answered for old in replaced])
             returning = hello.token is not None or hello.link is not None
             if hello.program:
                 await self._store.ask(people.mark_program, login.player)

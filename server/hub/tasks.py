@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Coroutine
+from functools import partial
 from typing import Any, TypeVar
 
 from server.logs import report_fault, warn_now_and_then
@@ -19,18 +20,23 @@ class Tasks:
         self._stopped = False
         self._metrics = metrics
 
-    def spawn(self, doing: str, work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
-        task = self.loop.create_task(work, name=doing)
+    def start(self, work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
+        """For work whose outcome the caller looks at."""
+        task = self.loop.create_task(work)
         self.running.add(task)
-        task.add_done_callback(self._finished)
+        task.add_done_callback(self.running.discard)
         if self._stopped:
             task.cancel()
         return task
 
-    def _finished(self, task: asyncio.Task[Any]) -> None:
-        self.running.discard(task)
+    def spawn(self, doing: str, work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
+        task = self.start(work)
+        task.add_done_callback(partial(self._finished, doing))
+        return task
+
+    def _finished(self, doing: str, task: asyncio.Task[Any]) -> None:
         if not task.cancelled() and (error := task.exception()):
-            self.report(task.get_name(), error)
+            self.report(doing, error)
 
     def report(self, doing: str, error: BaseException) -> None:
         if isinstance(error, StoreError):

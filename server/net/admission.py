@@ -11,7 +11,7 @@ from websockets.http11 import Request, Response
 
 from protocol.replies import Address
 from server.hub.client import Client
-from server.hub.dispatch import serve
+from server.hub.dispatch import Conversation
 from server.hub.hub import Hub
 from server.hub.outbox import Outbox, Socket, Writes
 from server.logs import warn_now_and_then
@@ -115,7 +115,7 @@ class Admission:
             self._hub.allowances.turns(address),
             self._invitations_for(peer, host),
         )
-        serve(self._hub, client)
+        Conversation(self._hub, client)
         return response, client
 
     def _invitations_for(self, peer: str, host: str) -> list[Address]:

@@ -12,6 +12,9 @@ Done = Callable[[Any, Exception | None], None]
 
 # Keeps a statement within SQLite's limit on values, and an announcement within PostgreSQL's on size.
 LARGEST_BATCH = 300
+# Of the event loop: enough to send the answers and read what has come since. An idle loop takes no time over
+# them, and a busy one makes fewer and larger commits, which is a tenth cheaper.
+_TURNS_BETWEEN_BATCHES = 6
 
 
 class Batcher(Generic[Item, Answer]):
@@ -52,7 +55,13 @@ class Batcher(Generic[Item, Answer]):
     def _finish(self, futures: list[asyncio.Future[Answer]], answers: Any, error: Exception | None) -> None:
         for index, future in enumerate(futures):
             resolve(future, None if error else answers[index], error)
-        self._start()
+        self._start_after(_TURNS_BETWEEN_BATCHES)
+
+    def _start_after(self, turns: int) -> None:
+        if turns and len(self._items) < LARGEST_BATCH:
+            self._loop.call_soon(self._start_after, turns - 1)
+        else:
+            self._start()
 
 
 def resolve(future: asyncio.Future[Any], answer: object, error: Exception | None) -> None:

@@ -124,7 +124,7 @@ class LiveFlip(MatchGame[Match]):
             state.target,
             (north.score, south.score),
             table.to_act if under_way else None,
-            (_encoded(north.dice), _encoded(south.dice)),
+            (_encoded(north.dice.codes), _encoded(south.dice.codes)),
             table.middle.faces(),
             table.played if under_way else None,
             state.winner,
@@ -138,13 +138,15 @@ class LiveFlip(MatchGame[Match]):
 
 
 @lru_cache(4096)
-def _encoded(hand: Dice) -> msgspec.Raw:
-    return msgspec.Raw(msgspec.json.encode([*hand]))
+def _encoded(hand_codes: bytes) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.json.encode([*Dice(hand_codes)]))
 
 
 def _change(table: Table) -> list[msgspec.Raw]:
-    faces = (table.played,) if table.played else dict.fromkeys(table.players[1 - table.to_act].dice.faces())
-    return [*map(_change_for(table.middle.codes).__getitem__, faces)]
+    offers = _change_for(table.middle.codes)
+    if table.played:
+        return [offers[table.played]]
+    return [*{face: offers[face] for face in table.players[1 - table.to_act].dice.faces()}.values()]
 
 
 @lru_cache(4096)

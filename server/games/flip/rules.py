@@ -1,5 +1,6 @@
 """The rules of one game of Flip. Live play, replays, bots and the solver's tests all ask here."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import combinations
@@ -47,7 +48,8 @@ def is_change_due(middle: Dice, played: int) -> bool:
 
 def takes_for(middle: Dice, played: int) -> tuple[Take, ...]:
     """Every distinct change for that die, none included."""
-    return _takes(tuple([face for face in middle.faces() if face < played]), played)
+    faces = middle.faces()
+    return _takes(faces[: bisect_left(faces, played)], played)
 
 
 def legal_moves(table: Table) -> tuple[Move, ...]:
@@ -55,17 +57,17 @@ def legal_moves(table: Table) -> tuple[Move, ...]:
     if (played := table.played) is not None:
         return takes_for(table.middle, played)
     hand, other_hand = table.players[table.to_act].dice, table.players[1 - table.to_act].dice
-    return _flips(hand) + _plays(other_hand) if hand.count() else ()
+    return _flips(hand.codes) + _plays(other_hand.codes) if hand.codes else ()
 
 
 @lru_cache(_HANDS_REMEMBERED)
-def _flips(hand: Dice) -> tuple[Move, ...]:
-    return tuple(_the_one(Flip(die.face)) for die in hand.distinct() if not die.locked)
+def _flips(codes: bytes) -> tuple[Move, ...]:
+    return tuple(_the_one(Flip(die.face)) for die in Dice(codes).distinct() if not die.locked)
 
 
 @lru_cache(_HANDS_REMEMBERED)
-def _plays(hand: Dice) -> tuple[Move, ...]:
-    return tuple(_the_one(Play(die.face, die.locked)) for die in hand.distinct())
+def _plays(codes: bytes) -> tuple[Move, ...]:
+    return tuple(_the_one(Play(die.face, die.locked)) for die in Dice(codes).distinct())
 
 
 @cache

@@ -1,13 +1,14 @@
 """What each request does: one function, which answers or raises Refusal."""
 
-from collections.abc import Awaitable, Callable
+from asyncio import Future
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from server.hub.client import Client
 from server.hub.handlers import identity, people, play, queries, rooms, study, tournaments
 from server.hub.hub import Hub
 
-HANDLERS: dict[str, Callable[[Hub, Client, Any], Awaitable[None]]] = {
+HANDLERS: dict[str, Callable[[Hub, Client, Any], Coroutine[Any, Any, None] | Future[bool]]] = {
     "hello": identity.hello,
     "rename": identity.rename,
     "link_device": identity.link_device,

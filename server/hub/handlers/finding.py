@@ -31,9 +31,6 @@ async def find_own(hub: Hub, client: Client, typed: str, even_finished: bool = F
 
     In a finished room most requests can only be refused, and nobody else must notice.
     """
-    if typed in client.rooms:
-        client.last_room = typed
-        return hub.registry.attended[typed]
     live = await find(hub, client, typed)
     is_outside = live.code not in client.rooms and live.room.seat_of(client.player) is not None
     if is_outside and (even_finished or live.room.status != "finished"):

@@ -1,7 +1,9 @@
 """What a seated player does."""
 
 import asyncio
+from collections.abc import Coroutine
 from functools import partial
+from typing import Any
 
 from protocol import requests
 from protocol.errors import Code, Refusal
@@ -10,6 +12,7 @@ from server.hub import limits
 from server.hub.client import Client
 from server.hub.handlers.finding import decide, find_own, look_up
 from server.hub.hub import Hub
+from server.hub.live_room import LiveRoom
 from server.rooms import decisions, match
 from server.rooms.change import Change
 from server.rooms.room import AnyRoom, Seat
@@ -25,21 +28,32 @@ class Stale(Refusal):
         self.state = state
 
 
-async def move(hub: Hub, client: Client, request: requests.MakeMove) -> None:
+def move(
+    hub: Hub, client: Client, request: requests.MakeMove
+) -> asyncio.Future[bool] | Coroutine[Any, Any, None]:
+    """Not a coroutine, so that a move which has nothing to wait for needs no task."""
+    live = hub.registry.attended[request.room] if request.room in client.rooms else None
+    if live is None or request.move.kind in live.room.game.endless_moves:
+        return _move_when_ready(hub, client, request)
+    return _submit_move(live, client, request)
+
+
+async def _move_when_ready(hub: Hub, client: Client, request: requests.MakeMove) -> None:
     live = await find_own(hub, client, request.room)
-    player, seq, chosen = client.player, request.seq, request.move
-    if chosen.kind in live.room.game.endless_moves:
+    if request.move.kind in live.room.game.endless_moves:
         await _slow_down(hub, client)
-    try:
-        await live.submit(lambda room, moment: decisions.move(room, moment, player, seq, chosen), seen=seq)
-    except Refusal as refusal:
-        if refusal.code != Code.STALE:
-            raise
-        raise Stale(refusal, live.state()) from None
-    hub.metrics.moves.value += 1
-    if client.refused_lately:
-        # A bot at full speed loses many a harmless race, and must not be dropped for it.
-        client.refused_lately = not hub.allowances.refund(limits.REFUSALS, client.key)
+    await _submit_move(live, client, request)
+
+
+def _submit_move(live: LiveRoom, client: Client, request: requests.MakeMove) -> asyncio.Future[bool]:
+    def decide(room: AnyRoom, moment: Moment) -> Change:
+        try:
+            return decisions.move(room, moment, client.player, request.seq, request.move)
+        except Refusal as refusal:
+            raise Stale(refusal, live.state()) if refusal.code == Code.STALE else refusal from None
+
+    client.last_room = live.code
+    return live.submit(decide, seen=request.seq)
 
 
 async def _slow_down(hub: Hub, client: Client) -> None:

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from server.hub.client import Client
 from server.hub.clock import ServiceClock
-from server.hub.dispatch import serve
+from server.hub.dispatch import Conversation
 from server.hub.hub import Hub
 from server.hub.outbox import Outbox, Writes
 from server.metrics import Metrics
@@ -31,7 +31,7 @@ class Caller:
         self.heard, self.closed = [], None
         self.client = Client(Outbox(self, Writes(hub.tasks.loop)), address, hub.allowances.turns(address), [])
         self._asked = 0
-        serve(hub, self.client)
+        Conversation(hub, self.client)
 
     def write(self, message):
         self.heard.append(json.loads(message))
