@@ -1,8 +1,8 @@
 """Learning. The thinking is done in processes of its own, so that it holds up neither moves nor bots."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from functools import partial, wraps
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from protocol import requests
 from protocol.errors import Code, Refusal
@@ -28,7 +28,7 @@ from server.rooms.room import AnyRoom
 from server.store import players
 
 Request = TypeVar("Request")
-Handler = Callable[[Hub, Client, Request], Awaitable[None]]
+Handler = Callable[[Hub, Client, Request], Coroutine[Any, Any, None]]
 
 
 def _worded(handler: Handler[Request]) -> Handler[Request]:
