@@ -236,6 +236,19 @@ async def comings(url):
 
 
 @noise
+async def floods(url):
+    """Requests that no allowance counts, sent without waiting for their answers."""
+
+    async def flood(wire):
+        while True:
+            for _ in range(50):
+                await wire.socket.send('{"type": "set_away", "away": false}')
+            await wire.do(type="set_away", away=False)
+
+    return list(map(flood, await crowd(url)))
+
+
+@noise
 async def pings(url):
     async def flood(wire):
         wire.socket.transport.pause_reading()

@@ -13,8 +13,10 @@ from server.hub.client import POLICY_VIOLATION, TRY_AGAIN_LATER, Client
 from server.hub.handlers import HANDLERS
 from server.hub.handlers.play import Stale
 from server.hub.hub import Hub
+from server.hub.turns import REST_SECONDS
 from server.store.database import StoreError
 
+_BACKLOG = 8  # requests behind the one in hand, beyond which they are a flood
 _UNAVAILABLE = Refusal(
     Code.UNAVAILABLE, "The server cannot reach its storage, so nothing was done. Try again."
 )
@@ -38,6 +40,8 @@ class Conversation:
         """Never at once: all the sockets are read before any request is decided, which keeps caches warm."""
         if turn := self._client.turns.take():
             turn.add_done_callback(self._begin)
+        elif len(self._client.inbox.messages) > _BACKLOG:
+            self._hub.tasks.loop.call_later(REST_SECONDS, self._begin)
         else:
             self._hub.tasks.loop.call_soon(self._begin)
 

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 
 from protocol.errors import Code, Refusal
+from server.hub.turns import REST_SECONDS
 from server.rooms import storage
 from server.rooms.room import AnyRoom, Room, fold
 from server.store import log
@@ -12,7 +13,7 @@ from server.store.database import StoreError
 from server.store.records import Bookmark, RoomNews
 from server.store.store import Store
 
-_FOLDING_SECONDS = 0.001  # at a stretch
+_FOLDING_SECONDS = 0.003  # at a stretch
 
 
 async def read_room(store: Store, room: AnyRoom, chat_number: int) -> tuple[AnyRoom, RoomNews, int]:
@@ -38,7 +39,7 @@ async def _fold(room: AnyRoom, entries: list[str]) -> AnyRoom:
     rest_at = time.monotonic() + _FOLDING_SECONDS
     for entry in entries:
         if time.monotonic() > rest_at:
-            await asyncio.sleep(0)
+            await asyncio.sleep(REST_SECONDS)
             rest_at = time.monotonic() + _FOLDING_SECONDS
         room = fold(room, storage.read_entries([entry]))
     return room

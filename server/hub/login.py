@@ -131,8 +131,9 @@ class Logins:
         )
         client.reply(welcome)
         client.welcomed = True
-        for code in codes:
-            await client.turns.pass_on()
+        for number, code in enumerate(codes):
+            if number:
+                await client.turns.pass_on()
             try:
                 await self._registry.enter(self._registry.get(code), client)
             except StoreError:

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from protocol.replies import Left
 from server.hub.client import Client
 from server.hub.live_room import LATEST, Decide, LiveRoom, RoomDependencies, Subscriber, no_change
-from server.hub.turns import Turns
+from server.hub.turns import REST_SECONDS, Turns
 from server.rooms import timing
 from server.rooms.room import AnyRoom
 from server.store import log
@@ -81,13 +81,14 @@ class RoomRegistry:
         client.gone = True
         while client.rooms:
             self.attended[next(iter(client.rooms))].release(client)
-            await turns.pass_on()
+            if client.rooms:
+                await turns.pass_on()
 
     async def recount(self, client: Client) -> None:
         for live in self.rooms_of(client):
             if live.room.seat_of(client.player) is not None:
                 live.recount()
-                await asyncio.sleep(0)
+                await asyncio.sleep(REST_SECONDS)
 
     async def show_clocks(self) -> None:
         """After an outage, through which screens went on counting down."""
