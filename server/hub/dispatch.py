@@ -24,7 +24,7 @@ _FAULT = Refusal(Code.SERVER_FAULT, "The server failed at that request, and has 
 
 
 class Conversation:
-    """Made of callbacks, as a task that woke twice for every move would cost a tenth of it."""
+    """Made of callbacks, as a task that woke twice for every move would cost a twentieth of it."""
 
     __slots__ = ("_client", "_frame", "_hub", "_request")
 
