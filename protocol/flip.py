@@ -65,13 +65,17 @@ class ReadyMove(Strict):
     kind: Literal["ready"] = "ready"
 
 
+def _is_absent(value: object) -> bool:
+    return value is None
+
+
 class ListedMove(Lenient):
     """A move as a snapshot names it. Sent back unchanged, it is a valid `move`."""
 
     kind: Word
-    face: Face | None = None
-    locked: bool | None = None
-    faces: Faces | None = None
+    face: Face | None = Field(default=None, exclude_if=_is_absent)
+    locked: bool | None = Field(default=None, exclude_if=_is_absent)
+    faces: Faces | None = Field(default=None, exclude_if=_is_absent)
 
     def __str__(self) -> str:
         """As players type it."""

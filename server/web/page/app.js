@@ -202,6 +202,7 @@ export class App {
     this.turnedAway = this.preview = null;
     keepNote();
     this.complain("");
+    if (route.learn) return this.listings.stop();
     if (!route.code) return this.listings.follow();
     this.listings.stop();
     const known = this.room && (route.watching || this.room.seat !== null);

@@ -3,8 +3,10 @@
 /** @import { App } from "./app.js" */
 /** @import { Child } from "./dom.js" */
 import { h } from "./dom.js";
-import { BOT_LEVELS, button, cube, dialogButtons, dialogTitle, field, ornament, submit } from "./parts.js";
+import { button, cube, dialogButtons, dialogTitle, field, ornament, submit } from "./parts.js";
+import { learnAt } from "./route.js";
 
+const LEVELS = ["1, easy", "2", "3", "4", "5", "6, medium", "7", "8", "9, hard", "10", "11", "12, perfect"];
 const CLOCKS = { "0+0": "None", "180+2": "3 min", "300+3": "5 min", "600+5": "10 min" };
 
 /** @param {App} app */
@@ -44,6 +46,7 @@ export function rules(app) {
     ),
     h(
       "div.row.end",
+      app.session.me && button("Take the lesson", () => app.go(learnAt("lesson"))),
       button("Got it", () => app.show(null), ".primary"),
     ),
   );
@@ -100,7 +103,13 @@ export function friendOptions(app) {
 
 /** @param {App} app */
 export function botOptions(app) {
-  return newTable(app, "Play a bot", "Start", choice("Level", "bot", BOT_LEVELS));
+  const levels = h(
+    "select",
+    { name: "bot" },
+    h("option", { value: "auto" }, "Auto: it follows your results"),
+    LEVELS.map((label, index) => h("option", { value: String(index + 1) }, `Level ${label}`)),
+  );
+  return newTable(app, "Play a bot", "Start", h("label.field", h("span", "Level"), levels));
 }
 
 /** @param {App} app */

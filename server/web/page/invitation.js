@@ -5,7 +5,7 @@
 /** @import { Preview } from "./wire.js" */
 import { h } from "./dom.js";
 import { BOT_LEVELS, button, cube, heading, ornament, panel, person } from "./parts.js";
-import { LOBBY } from "./route.js";
+import { LOBBY, learnAt } from "./route.js";
 import { command, linkToCopy, serverUrl } from "./sharing.js";
 import { isolate, nameAt, terms } from "./words.js";
 
@@ -19,6 +19,7 @@ export function offeredSeat(app, { room: code, players, options, rated }) {
     h("p", terms({ ...options, rated })),
     button("Take your seat", () => app.sit(code), ".primary"),
     button("Watch", () => app.go({ code, watching: true }, { replace: true })),
+    button("New to Flip? Learn it in a minute", () => app.go(learnAt("lesson")), ".plain"),
   );
 }
 

@@ -8,7 +8,7 @@ import { QUICK_MATCH } from "./app.js";
 import { botOptions, friendOptions } from "./dialogs.js";
 import { h } from "./dom.js";
 import { button, cube, field, heading, icon, ornament, person, problem, row, submit } from "./parts.js";
-import { readRoute } from "./route.js";
+import { learnAt, readRoute } from "./route.js";
 import { date, ratingChange, terms } from "./words.js";
 
 /** @type {Record<string, string>} */
@@ -35,7 +35,7 @@ export function lobby(app) {
         "div.starts",
         start("bolt", "Quick match", "Rated, to 50, with no clock", () => app.seek(QUICK_MATCH)),
         start("link", "Invite a friend", "Set up a table, send a link", () => app.show(friendOptions)),
-        start("bot", "Play a bot", "From easy to perfect", () => app.show(botOptions)),
+        start("bot", "Play a bot", "At your level, with hints", () => app.show(botOptions)),
       ),
     ),
     h("div.column", ownSeats(app), tables(app), pastMatches(app)),
@@ -92,7 +92,7 @@ function tables(app) {
     total === 0 ? "No open tables just now. Start one, and it shows here for others." : "Only your own.";
   const onsubmit = submit(({ code }) => {
     const route = readRoute(code);
-    if (route.code || route.link) app.go(route);
+    if (route.code || route.link || route.learn) app.go(route);
     else app.complain("That is not a code. A table’s code has eight letters and digits.");
   });
   return card(
@@ -182,6 +182,7 @@ function pastMatch(app, { room, players, scores, winner, reason, ended, rating_c
     [result + (ENDINGS[reason] ?? ""), `${scores[mine]} to ${scores[1 - mine]}`, rating, date(ended)]
       .filter(Boolean)
       .join(" · "),
+    button("Review", () => app.go(learnAt("review", room)), ".small"),
     button("View", () => app.go({ code: room }), ".small"),
   );
 }

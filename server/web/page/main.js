@@ -3,6 +3,7 @@
 /** @import { Room } from "./room.js" */
 import { App } from "./app.js";
 import { all, patch } from "./dom.js";
+import { studyOnShow } from "./learning.js";
 import { withMotion } from "./motion.js";
 import { page } from "./screens.js";
 import { allowSounds, sound } from "./sounds.js";
@@ -31,9 +32,10 @@ function redraw() {
 
 function render() {
   due = false;
-  const { room } = app;
+  const study = studyOnShow(app);
+  const room = study?.board ?? app.room;
   const [focused, heading, usual] = [document.activeElement, all("h1")[0], all("[data-usual]")[0]];
-  const draw = () => patch(root, page(app));
+  const draw = () => patch(root, page(app, study));
   if (room?.dice === drawn.dice) draw();
   else withMotion(draw);
   root.toggleAttribute("data-offline", app.session.lost);
@@ -46,18 +48,19 @@ function render() {
   if (!usual && !typing) all("[data-usual]")[0]?.focus({ preventScroll: true });
   watchLastTap();
 
-  document.title = [status(room), "Flip"].filter(Boolean).join(" · ");
-  announce([...(room ? narration(room) : []), ...app.calling.map((it) => `${summons(it)}.`)]);
+  document.title = [status(study?.title), "Flip"].filter(Boolean).join(" · ");
+  const news = study?.narration ?? (room ? narration(room) : []);
+  announce([...news, ...app.calling.map((it) => `${summons(it)}.`)]);
   const awaiting = [...app.rooms.values()].filter(({ awaitsMe }) => awaitsMe).length;
   const now = { room, dice: room?.dice, phase: room?.state.game?.phase, awaiting };
   if (!app.identity.stored.silent) soundChange(now);
   drawn = now;
 }
 
-/** @param {Room} [room] */
-function status(room) {
+/** @param {string} [studying] */
+function status(studying) {
   if (app.session.lost) return "Offline";
-  return app.awaited ? "● Your turn" : room && title(room);
+  return app.awaited ? "● Your turn" : (studying ?? (app.room && title(app.room)));
 }
 
 /** @param {typeof drawn} now */

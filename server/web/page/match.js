@@ -3,11 +3,13 @@
 /** @import { App } from "./app.js" */
 /** @import { Room } from "./room.js" */
 import { chat } from "./chat.js";
+import { coach } from "./coach.js";
 import { confirmResign } from "./dialogs.js";
 import { h } from "./dom.js";
 import { invitation } from "./invitation.js";
 import { moveList } from "./moves.js";
 import { button, icon } from "./parts.js";
+import { prompt } from "./prompt.js";
 import { table } from "./table.js";
 import { count, nameAt, terms } from "./words.js";
 
@@ -17,8 +19,8 @@ export function match(app, room) {
   return h(
     "main.match",
     { key: room.run },
-    game ? table(app, room, game) : invitation(app, room),
-    h("div.beside", game && facts(app, room), chat(app, room)),
+    game ? table(app, room, game, prompt(app, room, game)) : invitation(app, room),
+    h("div.beside", coach(app, room), game && facts(app, room), chat(app, room)),
     game && moveList(room),
   );
 }

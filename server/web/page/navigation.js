@@ -6,6 +6,8 @@ import { readRoute, writeRoute } from "./route.js";
 
 export class Navigation {
   route = readRoute(location.hash);
+  /** The screen that was on show before this one. @type {Route | null} */
+  previous = null;
   /** @type {(() => View) | null} */
   dialog = null;
   // A dialog adds an entry for Back to take. A page can only take it back asynchronously, so it stays, to be
@@ -29,6 +31,12 @@ export class Navigation {
     this.#arrive();
   }
 
+  /** Gives the screen on show a new address. @param {Route} route */
+  rewrite(route) {
+    history.replaceState(history.state, "", writeRoute(route));
+    this.route = route;
+  }
+
   /** @param {(() => View) | null} dialog */
   show(dialog) {
     this.dialog = dialog;
@@ -38,7 +46,9 @@ export class Navigation {
   }
 
   #arrive() {
-    this.route = readRoute(location.hash);
+    const route = readRoute(location.hash);
+    if (writeRoute(route) !== writeRoute(this.route)) this.previous = this.route;
+    this.route = route;
     this.dialog = null;
     this.#onDialogEntry = Boolean(history.state?.dialog);
     this.#arrived();

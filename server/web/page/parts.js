@@ -20,7 +20,7 @@ const ICONS = {
 // Cells of a three by three grid, counted in reading order.
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
-export const BOT_LEVELS = { easy: "Easy", medium: "Medium", hard: "Hard", perfect: "Perfect" };
+export const BOT_LEVELS = { auto: "Auto", easy: "Easy", medium: "Medium", hard: "Hard", perfect: "Perfect" };
 
 /** @param {keyof typeof ICONS} name */
 export function icon(name) {
@@ -63,6 +63,15 @@ export function person(who, company) {
 /** @param {string} label @param {() => void} onclick @param {string} style Classes, each after a dot. */
 export function button(label, onclick, style = "") {
   return h(`button${style}`, { type: "button", key: label, onclick }, label);
+}
+
+/** A button that keeps its place, and the focus, while it cannot be used. @param {string} label @param {boolean} usable @param {() => void} onclick */
+export function tool(label, usable, onclick, props = {}) {
+  return h(
+    "button.small.tool",
+    { ...props, key: label, "aria-disabled": !usable, onclick: usable && onclick },
+    label,
+  );
 }
 
 /** @param {string} label @param {Props} props */

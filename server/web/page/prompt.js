@@ -2,10 +2,11 @@
 
 /** @import { App } from "./app.js" */
 /** @import { Room } from "./room.js" */
+/** @import { Controls } from "./table.js" */
 /** @import { Game } from "./wire.js" */
 import { h } from "./dom.js";
 import { button, heading } from "./parts.js";
-import { LOBBY } from "./route.js";
+import { LOBBY, learnAt } from "./route.js";
 import { byFinger } from "./taps.js";
 import {
   absence,
@@ -24,8 +25,8 @@ export function prompt(app, room, game) {
   const [headline, detail] = situation(room, game);
   const won = room.seat !== null && game.winner === room.seat;
   const offer = rematchOffer(room);
-  const preview =
-    room.preview && changeGiven(room, room.preview) + (byFinger() ? " Tap it again to play it." : "");
+  const wentBack = Boolean(room.games[game.number - 1]?.moves.length);
+  const noMove = wentBack ? "Your move is taken back." : `Game ${game.number} is rolled.`;
   const cutShort = game.phase === "match_over" && !room.scored;
   return h(
     "div.prompt",
@@ -33,16 +34,27 @@ export function prompt(app, room, game) {
     h(
       "p.last",
       { "data-marked": room.dice.some(({ last }) => last) },
-      lastMove(room, game) || (!cutShort && `Game ${game.number} is rolled.`),
+      lastMove(room, game) || (!cutShort && noMove),
     ),
     h(
       "div.words",
       heading(headline),
-      h("p", preview || claimCountdown(room) || absence(room) || detail),
+      h("p", previewText(room) || claimCountdown(room) || absence(room) || detail),
       offer && h("strong", offer),
     ),
-    h("div.actions", actions(app, room, game)),
+    h("div.actions", actions(app, room, game), reviewButton(app, room, game)),
   );
+}
+
+/** @param {Room} room */
+export function previewText(room) {
+  return room.preview && changeGiven(room, room.preview) + (byFinger() ? " Tap it again to play it." : "");
+}
+
+/** @param {App} app @param {Room} room @param {Game} game */
+function reviewButton(app, { state }, { phase, number }) {
+  const route = learnAt("review", state.room, phase === "game_over" ? number : 1);
+  return phase.endsWith("_over") && button("Review", () => app.go(route));
 }
 
 /** @param {App} app @param {Room} room @param {Game} game */
@@ -56,16 +68,19 @@ function actions(app, room, game) {
     if (game.ready[room.seat]) return [h("p.pending", `Waiting for ${nameAt(room, 1 - room.seat)}…`)];
     return [button("Next game", () => app.move({ kind: "ready" }), ".primary")];
   }
+  return [takeButton(app, room, game)];
+}
+
+/** @param {Controls} controls @param {Room} room @param {Game} game */
+export function takeButton(controls, room, game) {
   const take = room.take();
-  if (!take?.faces) return [];
+  if (!take?.faces) return null;
   const label = `Take ${take.faces.join(" + ") || "nothing"}`;
-  return [
-    h(
-      "div.take",
-      h("button.primary", { "data-usual": true, onclick: () => app.move(take) }, label),
-      h("small", `${sum(take.faces)} of at most ${sum(game.change[0].most)}`),
-    ),
-  ];
+  return h(
+    "div.take",
+    h("button.primary", { "data-usual": true, onclick: () => controls.move(take) }, label),
+    h("small", `${sum(take.faces)} of at most ${sum(game.change[0].most)}`),
+  );
 }
 
 /** @param {App} app @param {Room} room */

@@ -2,8 +2,10 @@
 
 /** @import { Die } from "./dice.js" */
 /** @import { GameRecord } from "./transcript.js" */
-/** @import { ChatLine, Game, Move, State } from "./wire.js" */
+/** @import { ChatLine, Game, Hint, Move, State } from "./wire.js" */
 import { MIDDLE, follow, showing } from "./dice.js";
+
+/** @typedef {"best" | "good" | "bad"} Tone */
 
 /** What changes with a move or a roll, and with nothing else. @param {Game | null} game */
 const position = (game) => game && JSON.stringify([game.number, game.hands, game.middle, game.last]);
@@ -15,6 +17,10 @@ export class Room {
   picked = new Set();
   /** The id of the opponent's die whose change is on show. @type {number | null} */
   selected = null;
+  /** What is said of a die, by its id. @type {Map<number, { label: string, tone: Tone }>} */
+  marks = new Map();
+  /** @type {Hint | null} */
+  hint = null;
   /** The moves so far, game by game. @type {GameRecord[]} */
   games = [];
   /** Whether moves were made that `games` lacks. */
@@ -37,13 +43,23 @@ export class Room {
     this.run = state.room;
     if (!state.game) return;
     this.#lay(state.game, []);
-    this.missedMoves = Boolean(state.game.last) || state.game.number > 1;
+    // Against a bot, a board with no last move may be one to which the player went back.
+    this.missedMoves = Boolean(state.game.last) || state.game.number > 1 || (this.againstBot && this.myTurn);
   }
 
   /** This player's seat; null for a spectator. */
   get seat() {
     const seat = this.state.seats.findIndex(({ player }) => player === this.player);
     return seat < 0 ? null : seat;
+  }
+
+  /** The seat that is drawn at the bottom. */
+  get near() {
+    return this.seat ?? 0;
+  }
+
+  get againstBot() {
+    return this.seat !== null && Boolean(this.state.seats[1 - this.seat]?.bot);
   }
 
   get myTurn() {
@@ -88,7 +104,8 @@ export class Room {
     const record = (this.games[game.number - 1] ??= { moves: [] });
     if (game.last) record.moves.push(game.last);
     record.scored = this.scored;
-    this.missedMoves ||= state.seq > before.seq + 1;
+    const takenBack = !game.last && game.number === before.game?.number;
+    this.missedMoves ||= takenBack || state.seq > before.seq + 1;
   }
 
   /** @param {Room} earlier */
@@ -99,7 +116,7 @@ export class Room {
   /** The legal flip or play that a tap on this die means. @param {Die} die */
   moveFor({ place, face, locked }) {
     if (place === MIDDLE) return undefined;
-    const kind = place === this.seat ? "flip" : "play";
+    const kind = place === this.state.game?.to_act ? "flip" : "play";
     return this.#legal.find((move) => move.kind === kind && move.face === face && !move.locked === !locked);
   }
 
@@ -123,6 +140,25 @@ export class Room {
     this.picked = new Set([...kept, id]);
   }
 
+  /** Marks the dice with which a move is made. @param {Move} move @param {string} label @param {Tone} tone */
+  mark({ kind, face, locked, faces }, label, tone) {
+    const mover = this.state.game?.to_act ?? 0;
+    const place = faces ? MIDDLE : kind === "flip" ? mover : 1 - mover;
+    const there = this.dice.filter((die) => die.place === place);
+    const dice = faces
+      ? showing(there, faces)
+      : there.filter((die) => die.face === face && !die.locked === !locked);
+    for (const { id } of dice) this.marks.set(id, { label, tone });
+    return dice;
+  }
+
+  /** @param {Hint} hint */
+  advise(hint) {
+    this.hint = hint;
+    const dice = this.mark(hint.move, "hint", "best");
+    if (hint.move.faces) this.picked = new Set(dice.map(({ id }) => id));
+  }
+
   /** @returns {Move[]} */
   get #legal() {
     return (this.myTurn && this.state.game?.legal) || [];
@@ -134,6 +170,7 @@ export class Room {
     const middle = this.dice.filter(({ place }) => place === MIDDLE);
     const most = this.myTurn && game.phase === "change" ? game.change[0].most : [];
     this.picked = new Set(showing(middle, most).map(({ id }) => id));
-    this.selected = null;
+    this.selected = this.hint = null;
+    this.marks.clear();
   }
 }

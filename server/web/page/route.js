@@ -1,9 +1,9 @@
 /**
  * Where a tab is, as its address says: `#CODE` for a seat, `#CODE/watch` for a spectator, `#link=CODE` to become a
- * player of another device, or the lobby.
+ * player of another device, `#learn/...` for a way to learn, or the lobby.
  */
 
-/** @typedef {{ code: string, watching?: boolean, link?: string }} Route `code` is a room's, or empty. */
+/** @typedef {{ code: string, watching?: boolean, link?: string, learn?: string }} Route `code` is a room's, or empty. */
 
 const DEVICE_CODE = /^\d{15}$/;
 const MOST_CODE_CHARACTERS = 64;
@@ -12,8 +12,13 @@ const MOST_CODE_CHARACTERS = 64;
 export const HOME = new URL(".", location.href);
 export const LOBBY = { code: "" };
 
+/** @param {(string | number)[]} path @returns {Route} */
+export const learnAt = (...path) => ({ code: "", learn: `/${path.join("/")}` });
+
 /** @param {string} typed A code, spelt in any way, or a link that ends in one. @returns {Route} */
 export function readRoute(typed) {
+  const learning = inAscii(typed).match(/#learn(?:\/(.*))?$/i);
+  if (learning) return learnAt(learning[1] ?? "");
   const [first, mode = ""] = inAscii(typed).replace(/^.*#/, "").toUpperCase().split("/");
   const code = first.replace(/^LINK=|[^A-Z0-9]/g, "").slice(0, MOST_CODE_CHARACTERS);
   if (first.startsWith("LINK=") || DEVICE_CODE.test(code)) return { code: "", link: code };
@@ -21,7 +26,9 @@ export function readRoute(typed) {
 }
 
 /** @param {Route} route */
-export function writeRoute({ code, watching, link }) {
+export function writeRoute({ code, watching, link, learn }) {
+  // A chat program would take a pair of stars for emphasis.
+  if (learn) return `#learn${encodeURI(learn).replaceAll("*", "%2A")}`;
   if (link) return `#link=${link}`;
   return code ? `#${code}${watching ? "/watch" : ""}` : location.pathname + location.search;
 }

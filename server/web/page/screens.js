@@ -2,6 +2,7 @@
 
 /** @import { App } from "./app.js" */
 /** @import { Child } from "./dom.js" */
+/** @import { Study } from "./study.js" */
 /** @import { Refusal } from "./wire.js" */
 import { account } from "./account.js";
 import { rules } from "./dialogs.js";
@@ -10,14 +11,14 @@ import { askToLink, blocked } from "./entry.js";
 import { offeredSeat } from "./invitation.js";
 import { lobby } from "./lobby.js";
 import { match } from "./match.js";
-import { button, cube, heading, ornament, panel } from "./parts.js";
-import { LOBBY } from "./route.js";
+import { button, cube, heading, ornament, panel, problem } from "./parts.js";
+import { LOBBY, learnAt } from "./route.js";
 import { command } from "./sharing.js";
 import { isolate, summons } from "./words.js";
 
-/** @param {App} app */
-export function page(app) {
-  return [header(app), screen(app)];
+/** @param {App} app @param {Study} [study] */
+export function page(app, study) {
+  return [header(app), study?.view() ?? screen(app)];
 }
 
 /** @param {App} app */
@@ -31,11 +32,17 @@ function header(app) {
     h(
       "nav",
       callSign(app),
-      route.code && !barrier && button("Lobby", () => app.go(LOBBY), ".plain"),
+      (route.code || route.learn) && !barrier && button("Lobby", () => app.go(LOBBY), ".plain"),
+      me &&
+        !barrier &&
+        !route.code &&
+        route.learn !== "/" &&
+        button("Learn", () => app.go(learnAt()), ".plain.learn"),
       button("Rules", () => app.show(rules), ".plain"),
       me &&
         !barrier &&
         !route.code &&
+        !route.learn &&
         h(
           "button.small.me",
           { title: "Your name and devices", onclick: () => app.show(account) },
@@ -84,6 +91,7 @@ function screen(app) {
   if (barrier) return blocked(app, barrier);
   if (!me || (route.code && !room && !turnedAway && !preview))
     return panel("loading", heading("Connecting…"));
+  if (route.learn) return panel("loading", heading("Loading…"), problem(app.problem));
   if (!route.code) return lobby(app);
   if (preview) return offeredSeat(app, preview);
   if (turnedAway || !room) return noTable(app, turnedAway);

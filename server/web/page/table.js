@@ -1,38 +1,41 @@
 /** The table: both players, their dice, and the middle. */
 
-/** @import { App } from "./app.js" */
 /** @import { Die } from "./dice.js" */
 /** @import { Props, View } from "./dom.js" */
 /** @import { Room } from "./room.js" */
-/** @import { Game } from "./wire.js" */
+/** @import { Game, Move } from "./wire.js" */
 import { MIDDLE, MIDDLE_SLOTS, underside } from "./dice.js";
 import { h } from "./dom.js";
 import { cube, icon, person } from "./parts.js";
-import { prompt } from "./prompt.js";
 import { byFinger } from "./taps.js";
 import { changeGiven, count, minutes, nameAt, ratingChange, sum } from "./words.js";
+
+/** @typedef {{ canMove: boolean, move(move: Move): void, changed(): void }} Controls What a tap on a die goes to. */
 
 const SHORT_OF_TIME_SECONDS = 20;
 const MOST_LARGE_DICE = 12;
 
-/** The prompt comes first for the keyboard and screen readers, and is drawn last. @param {App} app @param {Room} room @param {Game} game */
-export function table(app, room, game) {
-  const near = room.seat ?? 0;
+/**
+ * @param {Controls} controls @param {Room} room @param {Game} game
+ * @param {View} prompt It comes first for the keyboard and screen readers, and is drawn last.
+ */
+export function table(controls, room, game, prompt) {
+  const { near } = room;
   return h(
     "section.table",
     { "aria-label": "The table", "data-crowded": room.dice.length > MOST_LARGE_DICE },
-    prompt(app, room, game),
+    prompt,
     h(
       "div.felt",
-      side(app, room, game, 1 - near, "far"),
+      side(controls, room, game, 1 - near, "far"),
       h(
         "div.middle",
         { role: "group", "aria-label": "The middle", "data-previewing": Boolean(room.preview) },
         game.middle.length
-          ? slots(room, MIDDLE, MIDDLE_SLOTS.length, (die) => middleDie(app, room, die))
+          ? slots(room, MIDDLE, MIDDLE_SLOTS.length, (die) => middleDie(controls, room, die))
           : h("span.vacant", "Played dice land here"),
       ),
-      side(app, room, game, near, "near"),
+      side(controls, room, game, near, "near"),
       game.phase === "match_over" && game.winner === near && room.seat !== null && confetti(),
     ),
   );
@@ -43,8 +46,8 @@ function confetti() {
   return h("div.confetti", specks);
 }
 
-/** @param {App} app @param {Room} room @param {Game} game @param {number} seat @param {string} where */
-function side(app, room, game, seat, where) {
+/** @param {Controls} controls @param {Room} room @param {Game} game @param {number} seat @param {string} where */
+function side(controls, room, game, seat, where) {
   const { seats, clock, status, options, awaiting } = room.state;
   const rerated = room.state.rating_changes?.[seat];
   const gone = status === "finished" ? " left" : awaiting === seat ? " away" : " offline";
@@ -79,7 +82,7 @@ function side(app, room, game, seat, where) {
     h(
       "div.hand",
       { role: "group", "aria-label": mine ? "Your dice" : `${nameAt(room, seat)}’s dice` },
-      slots(room, seat, options.dice, (die) => heldDie(app, room, die)),
+      slots(room, seat, options.dice, (die) => heldDie(controls, room, die)),
     ),
   );
 }
@@ -97,22 +100,22 @@ function slots(room, place, usual, draw) {
   );
 }
 
-/** @param {App} app @param {Room} room @param {Die} die */
-function heldDie(app, room, die) {
+/** @param {Controls} controls @param {Room} room @param {Die} die */
+function heldDie(controls, room, die) {
   const [move, change] = [room.moveFor(die), room.changeFor(die)];
   const name = die.locked ? `locked ${die.face}` : `${die.face}`;
-  if (!move) return dieButton(app, room, die, undefined, { "aria-label": name });
+  if (!move) return dieButton(controls, room, die, undefined, { "aria-label": name });
   const make = () => {
     room.picked = new Set([die.id]);
-    app.move(move);
+    controls.move(move);
   };
   if (!change) {
     const label = { "aria-label": `Flip ${name} to ${underside(die.face)}` };
-    return dieButton(app, room, die, make, label, caption(icon("turn"), underside(die.face)));
+    return dieButton(controls, room, die, make, label, caption(icon("turn"), underside(die.face)));
   }
 
   const select = (/** @type {number | null} */ id) => {
-    if (room.selected !== id) app.changed();
+    if (room.selected !== id) controls.changed();
     room.selected = id;
   };
   const unselect = () => room.selected === die.id && select(null);
@@ -129,7 +132,7 @@ function heldDie(app, room, die) {
   // A finger cannot hover, so its first tap shows the change and its second plays.
   const tap = () => (byFinger() && room.selected !== die.id ? select(die.id) : make());
   return dieButton(
-    app,
+    controls,
     room,
     die,
     tap,
@@ -143,14 +146,14 @@ function caption(...content) {
   return h("span.caption", { "aria-hidden": true }, content);
 }
 
-/** @param {App} app @param {Room} room @param {Die} die */
-function middleDie(app, room, die) {
+/** @param {Controls} controls @param {Room} room @param {Die} die */
+function middleDie(controls, room, die) {
   const tap = () => {
     room.pick(die);
-    app.changed();
+    controls.changed();
   };
   const picking = room.myTurn && room.state.game?.phase === "change";
-  return dieButton(app, room, die, room.take([die.id]) && tap, {
+  return dieButton(controls, room, die, room.take([die.id]) && tap, {
     "aria-label": die.face,
     "aria-pressed": picking && String(room.picked.has(die.id)),
     "data-takeable": room.preview?.takeable.includes(die.face),
@@ -159,12 +162,13 @@ function middleDie(app, room, die) {
 
 /**
  * A die is a button even while it cannot be tapped, so that it keeps the focus from one turn to the next.
- * @param {App} app @param {Room} room @param {Die} die @param {(() => void) | undefined} tap
+ * @param {Controls} controls @param {Room} room @param {Die} die @param {(() => void) | undefined} tap
  * @param {Props} props @param {View} [under]
  */
-function dieButton(app, room, die, tap, props, under) {
-  const live = Boolean(tap) && app.canMove;
-  const picked = room.picked.has(die.id) && (die.place === MIDDLE || !app.canMove);
+function dieButton(controls, room, die, tap, props, under) {
+  const live = Boolean(tap) && controls.canMove;
+  const picked = room.picked.has(die.id) && (die.place === MIDDLE || !controls.canMove);
+  const mark = room.marks.get(die.id);
   return h(
     "button.die",
     {
@@ -173,12 +177,14 @@ function dieButton(app, room, die, tap, props, under) {
       "data-die": die.id,
       "data-face": die.face,
       "data-last": die.last,
+      "data-mark": mark?.tone,
+      "aria-label": props["aria-label"] + (mark ? `, ${mark.label}` : ""),
       "data-raised": picked || (live && room.selected === die.id),
       "aria-disabled": !live,
       tabindex: live ? 0 : -1,
       onclick: live && tap,
     },
     cube(die.face, die.locked),
-    under,
+    mark && die.place !== MIDDLE ? caption(h("b", mark.label)) : under,
   );
 }

@@ -67,4 +67,21 @@
  * @property {boolean} [not_counted]
  */
 
+/**
+ * @typedef {{ position: string, game: Game, caption: string, value: number | null }} Frame `value` is for seat 0.
+ * @typedef {{ move: Move, value: number, why: string, after: Frame }} Choice
+ * @typedef {{ position: string, value: number, game: Game, text: string, choices: Choice[] }} Analysis
+ * @typedef {{ position: string, move: Move, text: string, value: number | null, throws_win: boolean, line: Frame[] }} Hint
+ * @typedef {{ names: string[], game: number, games: number, frames: Frame[] }} Replay
+ * @typedef {{ game: number, step: number, seat: number, position: string }} Moment
+ * @typedef {Moment & { move: Move, better: Move, cost: number, throws_win: boolean, text: string }} Mistake
+ * @typedef {{ number: number, values: number[], mistakes: Mistake[], summary: string[] }} GameReview
+ * @typedef {{ seat: number | null, games: GameReview[], worst: Mistake[], summary: string[] }} Review
+ * @typedef {{ bot_level: number, puzzle_grade: number, tried: number, own_waiting: number, text: string }} Progress
+ * @typedef {{ status: "open" | "wrong" | "solved", grade: number, own: boolean, text: string }} Task
+ * @typedef {Task & { position: string, game: Game, frames: Frame[], progress: Progress }} Puzzle
+ * @typedef {{ text: string, game: Game, move: Move, correction: string, refusal: string | null, frames: Frame[] }} LessonStep
+ * @typedef {{ names: string[], steps: LessonStep[], closing: string }} Lesson
+ */
+
 export {};

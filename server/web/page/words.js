@@ -72,7 +72,7 @@ export function lastMove(room, { last, number }) {
 
 /** @param {Room} room @param {Change} change */
 export function changeGiven(room, { face, most }) {
-  const owner = nameAt(room, 1 - (room.seat ?? 0));
+  const owner = nameAt(room, 1 - (room.state.game?.to_act ?? 0));
   if (!most.length) return `This ${face} gives ${owner} no change.`;
   return `This ${face} gives ${owner} up to ${sum(most)} in change${most.length > 1 ? ` (${most.join(" + ")})` : ""}.`;
 }

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.harness import ROOT
-from tests.journeys.browser import tour
+from tests.journeys.browser import learner, tour
 from tests.journeys.browser.browser import DESKTOP, PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -17,7 +17,7 @@ STYLE_RULES = {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-r
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed: run .ci/check-web.")
-@pytest.mark.parametrize("walk", [tour.entering, tour.playing])
+@pytest.mark.parametrize("walk", [tour.entering, tour.playing, learner.walk])
 async def test_every_screen_fits_and_passes_axe_in_light_and_dark(stage, walk):
     axe = AXE.read_text(encoding="utf-8")
     async for screen, page in walk(stage):

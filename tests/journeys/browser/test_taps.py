@@ -103,7 +103,7 @@ async def test_only_a_click_beside_a_dialog_closes_it_and_a_refusal_keeps_its_op
     page = await stage.visit()
     dialog = page.get_by_role("dialog")
     await start(page, "Play a bot")
-    await page.get_by_label("Perfect").check()
+    await page.get_by_label("Level").select_option(label="Level 12, perfect")
     await page.get_by_label("Dice").fill("9")
     await press(page, "Start")
     await expect(dialog.get_by_role("alert")).to_contain_text("dice")

@@ -44,6 +44,13 @@ async def test_fifty_analyses_at_once_agree_with_minimax_and_bad_ones_say_why(ur
     assert len((await north.ask(type="get_lesson"))["steps"]) == 6
 
 
+async def test_a_listed_move_can_be_sent_back_unchanged(url):
+    north = await Wire.open(url)
+    for position in ["12*/34/-", "1/6/12/2"]:
+        for move in (await north.ask(type="get_analysis", position=position))["game"]["legal"]:
+            assert (await north.ask(type="get_hint", position=position, move=move))["move"] == move
+
+
 async def test_there_is_no_advice_on_ones_own_game_against_a_person_until_it_is_over(serve):
     url = (await serve(north_first())).url
     north, south, state = await start_match(url, dice=3)

@@ -41,6 +41,7 @@ async def test_what_a_first_move_needs_is_under_100_kb_as_sent():
     needed, sent = loaded_with("index.html"), 0
     assert {"table.js", "table.css", "socket.js"} <= needed
     assert "qr.js" not in needed
+    assert not {"study.js", "study.css"} & needed
     async with serving() as running:
         for file in (file for file in FILES if file.name in needed):
             answer = await get(running.port, f"/{file.name}", "Accept-Encoding: gzip, deflate\r\n")
@@ -61,6 +62,14 @@ def test_no_import_runs_in_a_circle_even_for_types():
     imports = {file.name: re.findall(r'"\./(\w+\.js)"', text_of(file.name)) for file in FILES}
     assert "room.js" in imports["words.js"]
     graphlib.TopologicalSorter(imports).prepare()
+
+
+def test_the_rules_of_thumb_and_their_figures_are_those_of_the_strategy_page():
+    page = (Path(__file__).parents[3] / "docs/strategy.md").read_text(encoding="utf-8")
+    counted = re.findall(r"(?m)^\| \d\. (.+?) \| (.+?) \| [\d,]+ \| (\d+%) \| (\d+%) \|$", page)
+    shown = re.findall(r'"(.+?)",\s+"(.+?)",\s+"(\d+%)",\s+"(\d+%)"', text_of("overview.js"))
+    assert len(shown) == 5
+    assert shown == counted
 
 
 def test_nothing_is_inline():

@@ -1,0 +1,157 @@
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.journeys.browser.browser import button, holds, home, press, sees, start
+from tests.journeys.browser.learner import lost_match, move, says
+from tests.journeys.browser.proxy import Proxy
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def test_an_invited_newcomer_takes_the_lesson_and_then_the_seat(stage):
+    await stage.serve()
+    page = await stage.visit(await (await stage.opponent()).create())
+    await press(page, "New to Flip? Learn it in a minute")
+
+    await move(page, "Flip 3 to 4")
+    await says(page, "Begin with a flip")
+    await move(page, "Flip 1 to 6", "Flip locked 6 to 1")
+    await says(page, "Your 6 is locked")
+    await move(page, "Play 2", "Take 2 + 3", "Play 6")
+    await sees(page, "Step 6 of 6")
+    await move(page, "Play 3")
+    await says(page, "That is all of Flip!")
+
+    await press(page, "Back to the table", "Take your seat")
+    await sees(page, "Grace’s turn")
+
+
+async def test_a_review_steps_the_board_and_a_mistake_is_tried_again(stage):
+    page = await lost_match(stage)
+    await press(page, "Review")
+    graph = page.get_by_role("slider")
+    await expect(graph).to_have_attribute("aria-valuenow", "0")
+    await page.keyboard.press("End")
+    await holds(page, "Your dice")
+    await graph.click(position={"x": 3, "y": 20})
+    await holds(page, "Grace’s dice", re.compile("^1"), re.compile("^2"))
+
+    await press(page, "−9: worst move 1")
+    await says(page, "Ada's flip 4 cost 9 points and the win: play 6* wins with 4.")
+    await expect(button(page, "locked 6, better")).to_be_visible()
+    await press(page, "Try again")
+    await sees(page, "Try a move")
+    await expect(page.locator("[data-mark]")).to_have_count(0)
+    await move(page, "Play 2")
+    await sees(page, "That throws the win away")
+    await says(page, "They answer")
+    await move(page, "Try another", "Play locked 6")
+    await sees(page, "The best move")
+    await press(page, "Play on")
+    await sees(page, "Your turn")
+
+    await page.go_back()
+    await sees(page, "Game 1, before move 2")
+
+
+async def test_a_lost_win_comes_back_as_a_puzzle_and_progress_is_kept(stage):
+    page = await lost_match(stage)
+    await press(page, "Lobby", "Learn")
+    await start(page, "Puzzles")
+    await sees(page, "From your own game")
+
+    await move(page, "Flip 5 to 2")
+    await sees(page, "That loses")
+    await move(page, "Try again", "Play locked 6")
+    await says(page, "keeps the win")
+    await move(page, "Play 2")
+    await says(page, "Won, with a second try")
+
+    await press(page, "Learn")
+    await page.reload()
+    await expect(page.get_by_text("0 of 1 puzzle solved")).to_be_visible()
+
+
+async def test_the_analysis_board_moves_both_sides_undoes_and_has_a_link(stage):
+    await stage.serve()
+    page = await stage.visit("learn/analysis")
+    await page.get_by_label("Type a position").fill("17/2/-")
+    await press(page, "Set up")
+    await expect(page.get_by_role("alert")).to_contain_text("That is no position")
+    await page.get_by_label("Type a position").fill("45/26/-")
+    await press(page, "Set up")
+    await expect(page.locator(".worth")).to_have_text(["+4", "−4", "−5", "−6"])
+    await expect(button(page, "Flip 4 to 3, −5")).to_be_visible()
+
+    await move(page, "Flip 4 to 3", "Flip 2 to 5")
+    await says(page, "B flips a 2 to a 5.")
+    await press(page, "Undo")
+    await expect(page).to_have_url(re.compile(r"#learn/analysis/B/26/3%2A5/-$"))
+    assert (await page.get_by_label("Link to this position").input_value()).endswith(page.url.split("#")[1])
+
+    await page.reload()
+    await holds(page, "B’s dice", re.compile("^Flip 2 to 5"), re.compile("^Flip 6 to 1"))
+    await move(page, "Play a bot", "Play 5")
+    await says(page, re.compile("A (flips|plays)"))
+    await move(page, "Undo")
+    await holds(page, "A’s dice", "Play locked 3", "Play 5")
+
+    await page.goto(f"{home(page)}#learn/analysis/<b>")
+    await sees(page, "This cannot be shown")
+
+
+async def test_against_a_bot_there_are_hints_and_a_move_can_be_tried_and_taken_back(stage):
+    await stage.serve(hands=("25", "26"))
+    page = await stage.visit()
+    await start(page, "Play a bot")
+    await page.get_by_label("Dice").fill("2")
+    await press(page, "Start")
+    await expect(page.locator(".far bdi")).to_have_text("Level 3 bot")
+    await expect(button(page, "Take back")).to_be_disabled()
+
+    await move(page, "Hint")
+    await expect(page.locator(".coach")).to_contain_text("Try play 6.")
+    await expect(button(page, "Play 6, hint")).to_be_visible()
+    await press(page, "What if…")
+    await sees(page, "Try a move")
+    await press(page, "‹ Match")
+    await move(page, "Flip 5 to 2")
+    await expect(page.locator(".moves li")).to_have_count(2)
+    await expect(page.locator("[data-mark]")).to_have_count(0)
+
+    await move(page, "Take back")
+    await holds(page, "The middle")
+    await expect(button(page, "Flip 5 to 2")).to_be_enabled()
+    await expect(page.locator(".moves li")).to_have_count(0)
+
+
+async def test_against_a_person_there_is_no_coach_and_no_analysis_of_the_game(stage):
+    await stage.serve(hands=("12", "45"))
+    page, _ = await stage.match(dice=2)
+    await expect(button(page, "Hint")).to_have_count(0)
+
+    await page.goto(f"{home(page)}#learn/analysis/45/26*/-")
+
+    await expect(page.get_by_text("your own match against a person")).to_be_visible()
+    await press(page, "Go back")
+    await sees(page, "Your turn")
+
+
+async def test_too_many_dice_for_a_review_still_replay_and_a_study_waits_for_the_network(stage):
+    port = (await stage.serve(hands=("111222", "444555"))).port
+    proxy = await stage.keep(Proxy({"/": port}))
+    page, grace = await stage.match(dice=6, url=stage.new_url(proxy.port))
+    await grace.send("resign")
+    await press(page, "Review", "Next move")
+    await says(page, "Grace flips a 1 to a 6.")
+    await expect(page.get_by_role("heading", name="A replay without a review")).to_be_visible()
+
+    proxy.routes.clear()
+    proxy.websockets[-1].cut()
+    await expect(page).to_have_title("Offline · Flip")
+    await page.goto(f"{home(page)}#learn/lesson")
+    await sees(page, "Loading…")
+    proxy.routes["/"] = port
+    await sees(page, "Step 1 of 6")
