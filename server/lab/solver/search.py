@@ -19,7 +19,9 @@ class Search:
 
     def value(self, mover: Hand, other: Hand, middle: Middle) -> int:
         at = index(mover, other, middle)
-        floor, ceiling, goal = -_BEYOND, _BEYOND, 1 if at is None else self._table[at]
+        # While the table is being built, the entry before is the best guess.
+        goal = 1 if at is None else self._table[at] or self._table[at - 1]
+        floor, ceiling = -_BEYOND, _BEYOND
         while floor < ceiling:
             bound = self.bound(mover, other, middle, goal)
             if bound >= goal:
@@ -45,13 +47,15 @@ class Search:
                 return floor
             if ceiling < goal and its_edge & edge == edge:
                 return ceiling
-        if not (mover.locked and other.locked) and (at := index(mover, other, middle)) is not None:
+        at = index(mover, other, middle)
+        if at is not None and not (mover.locked and other.locked):
             known = self._table[at]
             if known and not (mover if known >= goal else other).locked:
                 return known
 
         best = -_BEYOND
-        if 1 in mover.free:  # turning it into a 6 so often settles the question that it is tried first
+        # Within the table a play is soonest judged. Beyond it, turning a 1 into a 6 most often settles it.
+        if at is None and 1 in mover.free:
             best = -self.bound(other, mover.flips()[0], middle, 1 - goal)
         if best < goal:
             best = self._try_plays(mover.unlocked, other, middle, goal)
