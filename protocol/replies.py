@@ -7,6 +7,7 @@ from pydantic import Field
 from protocol.base import Count, Lenient, RequestId, Sentence, Word
 from protocol.flip import Side
 from protocol.games import GameGuide
+from protocol.moderation import AdminPlayer, AdminPlayers, Erased
 from protocol.state import RatingChange, ResolvedOptions, State, Status
 from protocol.study import Analysis, BotTurn, Hint, Lesson, Progress, Puzzle, Replay, Review
 from protocol.tournaments import Tournament, TournamentCsv
@@ -265,6 +266,9 @@ KnownReply = (
     | Renamed
     | DeviceCode
     | Devices
+    | AdminPlayer
+    | AdminPlayers
+    | Erased
     | Preview
     | State
     | Error

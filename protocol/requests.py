@@ -8,6 +8,7 @@ from protocol import limits
 from protocol.base import AnyLevel, Count, RequestId, Strict
 from protocol.flip import FlipOptions, Side
 from protocol.games import OPTIONS, Kind, Move, Options
+from protocol.moderation import MOST_ADDRESS_HOURS
 from protocol.text import clean, is_visible
 from protocol.tournaments import MOST_ENTRANTS, MOST_TITLE_CHARACTERS, MOST_WAIT_SECONDS, Format
 
@@ -79,6 +80,71 @@ class SignOut(Identified):
 
     type: Literal["sign_out"] = "sign_out"
     device: PlayerId
+
+
+class AdminLogin(Identified):
+    """Gives this connection the host's powers. Answered by `done` alone."""
+
+    type: Literal["admin_login"] = "admin_login"
+    password: Secret | None = Field(
+        default=None,
+        repr=False,
+        description="Leave it out first: `bad_password` then says that the connection is fit to carry it.",
+    )
+
+
+class AdminList(Identified):
+    """Answered by `admin_players`."""
+
+    type: Literal["admin_list"] = "admin_list"
+    search: PlayerId = Field(default="", pattern=r"^[^\x00]*$", description="An id, or part of a name.")
+    banned: bool = Field(default=False, description="Only those who are banned.")
+    page: Page = 1
+
+
+class _OfPlayer(Identified):
+    player: PlayerId
+
+
+class AdminRename(_OfPlayer):
+    """Answered by `admin_player`."""
+
+    type: Literal["admin_rename"] = "admin_rename"
+    name: Name | None = Field(default=None, description="Without one, the player may choose again.")
+
+
+class AdminRemove(_OfPlayer):
+    """Take a player out of a room, and keep them out. Answered by `admin_player`."""
+
+    type: Literal["admin_remove"] = "admin_remove"
+    room: str = Field(max_length=64)
+
+
+class AdminBan(_OfPlayer):
+    """Answered by `admin_player`."""
+
+    type: Literal["admin_ban"] = "admin_ban"
+    address_hours: float = Field(
+        default=0, ge=0, le=MOST_ADDRESS_HOURS, description="For so long, their address makes no new player."
+    )
+
+
+class AdminUnban(_OfPlayer):
+    """Lift a player's ban, that of their address, and their removals. Answered by `admin_player`."""
+
+    type: Literal["admin_unban"] = "admin_unban"
+
+
+class AdminLink(_OfPlayer):
+    """Answered by `device_code`, for that player."""
+
+    type: Literal["admin_link"] = "admin_link"
+
+
+class Erase(_OfPlayer):
+    """Erase yourself, or as the host anybody. It cannot be undone. Answered by `erased`."""
+
+    type: Literal["erase"] = "erase"
 
 
 class SetAway(Identified):
@@ -437,6 +503,14 @@ Request = (
     | LinkDevice
     | GetDevices
     | SignOut
+    | AdminLogin
+    | AdminList
+    | AdminRename
+    | AdminRemove
+    | AdminBan
+    | AdminUnban
+    | AdminLink
+    | Erase
     | SetAway
     | QuickMatch
     | Create

@@ -76,10 +76,11 @@ def _parser() -> Parser:
     add("--store", "FILE|URL", f"a SQLite file or a postgresql:// URL (default: {default_store()})")
     add("--public-url", "URL", "the address to put in every invitation", type=_url)
     add("--password", "TEXT", "require it of every player; safer as FLIP_PASSWORD", type=_password)
+    add("--admin-password", "TEXT", "grants the host's powers; safer as FLIP_ADMIN_PASSWORD", type=_password)
     parser.add_argument("--no-web", action="store_true", default=None, help="do not serve the browser page")
     add("--tls-cert", "FILE", "serve wss:// and https:// with this PEM certificate chain")
     add("--tls-key", "FILE", "its private key")
-    add("--trusted-proxy", "ADDR", "believe X-Forwarded-For from here", type=_networks, action="extend")
+    add("--trusted-proxy", "ADDR", "believe X-Forwarded-* from here", type=_networks, action="extend")
     add("--allow-origin", "URL", "let pages from this site connect too", type=_urls, action="extend")
     add(
         "--max-per-address",
@@ -120,6 +121,8 @@ def read_flags(arguments: Sequence[str], environment: Mapping[str, str]) -> tupl
         text = environment.get(variable := f"FLIP_{name.upper()}")
         if text and given[name] is None:
             given[name] = _from_environment(name, variable, text)
+    if given["admin_password"] and given["admin_password"] == given["password"]:
+        parser.error("the admin password must differ from the one that every player knows")
     given["web"] = not given["no_web"]
     values = {field.name: given.get(field.name) for field in fields(Settings)}
     chosen: dict[str, Any] = {

@@ -21,6 +21,7 @@ class Settings:
     seed: int | None = None
     public_url: str | None = None
     password: str | None = field(default=None, repr=False)
+    admin_password: str | None = field(default=None, repr=False)
     web: bool = True
     tls_cert: str | None = None
     tls_key: str | None = None

@@ -71,6 +71,12 @@ class Audience:
         # Players first, so that a crowd of spectators never delays them.
         self.clients.sort(key=lambda client: client.player not in seats)
 
+    def rename(self, player: str, name: str, erased: bool) -> None:
+        if player in self.names:
+            self.names[player] = name
+        kept = (line for line in self.chat if not (erased and line.player == player))
+        self.chat = tuple(line._replace(name=name) if line.player == player else line for line in kept)
+
     def show(self, state: bytes) -> None:
         for client in self.clients:
             client.outbox.show(self._code, state)

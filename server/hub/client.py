@@ -1,6 +1,7 @@
 """All that the hub knows of a connection: whose it is, where it is, and the way to and from it."""
 
 import asyncio
+from enum import Enum, auto
 
 from pydantic import BaseModel
 
@@ -17,14 +18,27 @@ NORMAL, GOING_AWAY, POLICY_VIOLATION, TRY_AGAIN_LATER = 1000, 1001, 1008, 1013
 _NOBODY: frozenset[str] = frozenset()
 
 
+class Route(Enum):
+    """Whether a secret that is sent over a connection stays one."""
+
+    LOCAL = auto()
+    ENCRYPTED = auto()
+    EXPOSED = auto()
+
+
 class Client:
-    def __init__(self, outbox: Outbox, address: str, turns: Turns, invitations: list[Address]) -> None:
+    def __init__(
+        self, outbox: Outbox, address: str, turns: Turns, invitations: list[Address], route: Route
+    ) -> None:
         self.inbox = Inbox()
         self.outbox = outbox
         self.answered: asyncio.Future[None] = asyncio.Future()  # to its very last request
         self.address = address
         self.turns = turns
         self.invitations = invitations
+        self.route = route
+        self.is_admin = False
+        self.barred: frozenset[str] = frozenset()  # the rooms from which the host has removed its player
         self.player = ""  # until hello succeeds
         self.name = ""
         self.login = 0

@@ -13,6 +13,7 @@ from protocol.errors import Code, Refusal
 from server.hub.auto_join import AutoJoin
 from server.hub.bots import Bots
 from server.hub.challenges import Challenges
+from server.hub.clean_ups import CleanUps
 from server.hub.client import GOING_AWAY, Client
 from server.hub.clock import ServiceClock
 from server.hub.learners import Learners
@@ -59,6 +60,7 @@ class Hub:
         self.roster, self.challenges = Roster(store, tasks), Challenges(store, self.logins.online, tasks)
         self.auto_join = AutoJoin(registry, self.logins.online, tasks)
         self.tournaments = Tournaments(dependencies, self.study_pool, self.logins.online, self.auto_join)
+        self.clean_ups = CleanUps(store, registry, self.tournaments, tasks)
         registry.subscribe(self.tournaments.on_change)
         registry.subscribe(self.lobby.on_change)
         registry.subscribe(self.auto_join.on_change)
@@ -78,6 +80,7 @@ class Hub:
         self.metrics.bot_queue.set_function(lambda: self.pool.waiting)
         self.store.listen(self._on_hint)
         self.tasks.spawn("beating", self._repeat("beating", self._beat))
+        self.tasks.spawn("cleaning up", self._repeat("cleaning up", self.clean_ups.sweep))
         self.tasks.spawn("sweeping", self._repeat("sweeping", self.registry.sweep))
         self.tasks.spawn("pruning", self._repeat("pruning", self._prune))
         self.tasks.spawn("tournaments", self._repeat("sweeping tournaments", self.tournaments.sweep))

@@ -53,8 +53,11 @@ CODE_GUESSES = Rate("wrong room codes from your address", 30, 0.5)
 TOKEN_GUESSES = Rate("unknown tokens from your address", 30, 0.5)
 PASSWORD_GUESSES = Rate("wrong passwords from your address", 20, 0.1)
 LINK_GUESSES = Rate("wrong device codes from your address", 20, 0.1)
+ADMIN_GUESSES = Rate("wrong admin passwords from your address", 5, 1 / 60)
+ERASURES = Rate("erasures from your address", 20, 1 / 60)
 
 # For all callers together.
+ALL_ADMIN_GUESSES = Rate("wrong admin passwords on this server", 30, 0.1)
 ALL_LINK_GUESSES = Rate("wrong device codes on this server", 500, 2)
 
 

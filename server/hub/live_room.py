@@ -22,7 +22,7 @@ from server.rooms.change import Change
 from server.rooms.room import AnyRoom, Room, is_relisted
 from server.rooms.timing import Moment, Patience
 from server.store import log
-from server.store.records import Append, Result
+from server.store.records import Append
 from server.store.store import Store
 
 Decide = Callable[[AnyRoom, Moment], Change | None]
@@ -73,7 +73,7 @@ class LiveRoom:
         self._unsaved = 0
         self._alarm = Alarm(dependencies.clock)
         self._crowd_changed = False
-        self._result: Result | None = None
+        self._rating_changes: object = None
 
     def submit(
         self,
@@ -129,7 +129,7 @@ class LiveRoom:
             if commit.result():
                 self._indexed_due = self._indexed_due if item.due is None else item.due
                 self._unsaved = 0 if item.checkpoint else self._unsaved + len(item.entry)
-                self._result = item.result or self._result
+                self._rating_changes = item.result.rating_changes if item.result else self._rating_changes
                 if is_own:
                     self._publish(room, first.entering, first.leaving)
                     self._finish(True)
@@ -148,7 +148,8 @@ class LiveRoom:
             self._unsaved += folded
             moved = (news.elsewhere, news.names) != (audience.elsewhere, audience.names)
             audience.elsewhere, audience.names = news.elsewhere, news.names
-            self._indexed_due, self._result, first.seen = news.due, news.result, 0
+            self._indexed_due, first.seen = news.due, 0
+            self._rating_changes = news.result and news.result.rating_changes
             self._publish(room, presence_changed=moved)
             audience.hear(news.chat)
             if store.shared and self._deadline < news.due < inf:
@@ -229,13 +230,28 @@ class LiveRoom:
         """After a client has changed its name, gone away from its screen, or come back to it."""
         self._publish(self.room, presence_changed=True)
 
+    def knows_of(self, player: str) -> bool:
+        """Whether it may hold their name, or be about to."""
+        named = (*self.room.seats, *self.audience.chat)
+        return bool(self._queue) or any(it and it.player == player for it in named)
+
+    async def rename(self, player: str, name: str, erased: bool) -> None:
+        """As in the stored log. It waits its turn, or a commit would bring the old name back."""
+
+        def between_entries(room: AnyRoom, moment: Moment) -> None:
+            self.room = room.renamed(player, name)
+
+        await self.submit(between_entries, seen=0)
+        self.audience.rename(player, name, erased)
+        if self.room.seq:
+            self.recount()
+
     def moment(self) -> Moment:
         given, audience = self._with, self.audience
         return Moment(given.clock.now(), audience.present, audience.away_since, given.patience, given.rng)
 
     def state(self) -> bytes:
-        changes = self._result and self._result.rating_changes
-        return snapshot.encode(self.room, self.moment(), self.audience.attendance, changes)
+        return snapshot.encode(self.room, self.moment(), self.audience.attendance, self._rating_changes)
 
     def _set_alarm(self, now: float = 0) -> None:
         """For a flag, a countdown or a long silence. A room that nobody is in is left to the sweep."""

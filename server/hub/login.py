@@ -15,17 +15,19 @@ from server.hub.limits import Allowances
 from server.hub.room_registry import RoomRegistry
 from server.logs import report_fault
 from server.settings import Settings
-from server.store import accounts, blocks, people, players
+from server.store import accounts, blocks, moderation, people, players
 from server.store.batching import LARGEST_BATCH
 from server.store.database import StoreError
 from server.store.records import Account, Login
 from server.store.store import Store
 
-FEATURES = ["ids", "shared", "analysis", "tournaments", "people"]
+FEATURES = ["ids", "shared", "analysis", "tournaments", "people", "erase"]
 
 _RECENT_MATCHES = 10
 _REPLACED = Refusal(Code.REPLACED, "You have connected from somewhere else, so this connection is closing.")
 _SIGNED_OUT = Refusal(Code.SIGNED_OUT, "This device has been signed out. Link it again to be that player.")
+_ERASED = Refusal(Code.SIGNED_OUT, "This player has been erased.")
+_BANNED = Refusal(Code.BANNED, "The host has banned you from this server.")
 
 
 class Logins:
@@ -41,6 +43,11 @@ class Logins:
     async def log_in(self, client: Client, hello: Hello) -> None:
         self._check_password(client.address, hello.password)
         login, token = await self._identify(client.address, hello)
+        if returning := hello.token is not None or hello.link is not None:
+            account = (await self._store.ask(accounts.read, [login.player]))[login.player]
+            if account.banned or account.erased:
+                raise Refusal(*(_BANNED if account.banned else _ERASED).args)
+            client.barred = account.barred
         client.player, client.login, client.name, client.device = login
         client.shared = bool(hello.shared)
         others = self.online.get(login.player, [])
@@ -54,7 +61,6 @@ class Logins:
                 old.dismiss(_REPLACED, NORMAL)
             if replaced:
                 await asyncio.wait([old.answered for old in replaced])
-            returning = hello.token is not None or hello.link is not None
             if hello.program:
                 await self._store.ask(people.mark_program, login.player)
             await self._welcome(client, token, returning)
@@ -88,10 +94,12 @@ class Logins:
             return await self._link(address, hello.link, sole, label)
         if hello.token is None:
             self._allowances.spend(limits.IDENTITIES, address)
-            return await self._store.ask(accounts.register, hello.name, label)
+            if await self._store.ask(moderation.is_banned_address, address):
+                raise Refusal(Code.BANNED, "For now, the host lets no new player in from your address.")
+            return await self._store.ask(accounts.register, hello.name, label, address)
         # A good token is let in regardless, so that a guesser cannot lock out those who share its address.
         if login := await self._store.ask(
-            accounts.log_in, hello.token, hello.name if sole else None, sole, label
+            accounts.log_in, hello.token, hello.name if sole else None, sole, label, address
         ):
             return login, hello.token
         self._allowances.spend(limits.TOKEN_GUESSES, address)
@@ -103,7 +111,9 @@ class Logins:
         for guess in guesses:
             self._allowances.spend(*guess)
         code = read_device_code(typed)
-        if not code or not (linked := await self._store.ask(accounts.redeem_code, code, sole, label)):
+        if not code or not (
+            linked := await self._store.ask(accounts.redeem_code, code, sole, label, address)
+        ):
             raise Refusal(Code.BAD_TOKEN, "That device code is wrong, used or too old. Ask for a new one.")
         for guess in guesses:
             self._allowances.refund(*guess)
@@ -118,6 +128,7 @@ class Logins:
             finished = [code for code, _, _ in past]
             # Last, as from now on the client is brought to any seat that is taken in its name.
             codes = (await self._store.ask(players.seating, client.player)).rooms
+            codes = [code for code in codes if code not in client.barred]
         welcome = Welcome(
             protocol=PROTOCOL_VERSION,
             player=client.player,
@@ -127,7 +138,7 @@ class Logins:
             finished=finished,
             addresses=client.invitations,
             web=self._settings.web,
-            features=FEATURES,
+            features=[*FEATURES, "admin"] if self._settings.admin_password else FEATURES,
         )
         client.reply(welcome)
         client.welcomed = True
@@ -150,7 +161,8 @@ class Logins:
             found = await self._store.ask(accounts.read, batch)
             for client in clients:
                 name = client.name
-                _review(client, found.get(client.player))
+                _review(client, account := found.get(client.player))
+                self._registry.bar(client, account.barred if account else client.barred)
                 if client.name != name:
                     await self._registry.recount(client)
 
@@ -158,7 +170,9 @@ class Logins:
 def _review(client: Client, account: Account | None) -> None:
     if account and account.blocked != client.blocked:
         client.blocked = account.blocked
-    if account is None or client.device not in account.devices:
+    if account and (account.banned or account.erased):
+        client.dismiss(_BANNED if account.banned else _ERASED, NORMAL)
+    elif account is None or client.device not in account.devices:
         client.dismiss(_SIGNED_OUT, NORMAL)
     elif client.login < (account.sole_login if client.shared else account.logins):
         client.dismiss(_REPLACED, NORMAL)

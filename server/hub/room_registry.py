@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from math import inf
 from weakref import WeakValueDictionary
 
-from protocol.replies import Left
+from protocol.errors import Code, Refusal
+from protocol.replies import Error, Left
 from server.hub.client import Client
 from server.hub.live_room import LATEST, Decide, LiveRoom, RoomDependencies, Subscriber, no_change
 from server.hub.turns import REST_SECONDS, Turns
@@ -17,6 +18,10 @@ from server.store.database import StoreError
 
 _SWEPT_AT_ONCE = 50
 _UNREADABLE_RETRY_SECONDS = 3600
+
+
+def removed_from(code: str) -> Refusal:
+    return Refusal(Code.REMOVED, f"The host has removed you from room {code}.")
 
 
 class RoomRegistry:
@@ -53,6 +58,8 @@ class RoomRegistry:
 
     async def enter(self, live: LiveRoom, client: Client, decide: Decide = no_change) -> None:
         """Bring a client in, after a decision such as taking a seat."""
+        if live.code in client.barred:
+            raise removed_from(live.code)
         await live.submit(decide, self.current, entering=[client])
         self.release_finished({client: live.code})
 
@@ -64,6 +71,14 @@ class RoomRegistry:
         await live.submit(decide, leaving=leaving)
         for leaver in leaving:
             leaver.reply(Left(room=live.code))
+
+    def bar(self, client: Client, codes: frozenset[str]) -> None:
+        """Keep a client out of just these rooms."""
+        client.barred = codes
+        for code in codes & client.rooms:
+            self.attended[code].release(client)
+            client.reply(Left(room=code))
+            client.reply(Error(code=Code.REMOVED, message=removed_from(code).message, room=code))
 
     def release_finished(self, showing: Mapping[Client, str]) -> None:
         """Take clients out of every finished room but the one that each shows. None sees the others go."""

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
+from functools import partial
 from weakref import WeakValueDictionary
 
 from protocol import tournaments as wire
@@ -63,6 +64,11 @@ class Tournaments:
         for live in map(self.get, await self._with.store.ask(stored.of_player, client.player)):
             await live.refresh()
             self.tell(live, client)
+
+    async def withdraw(self, player: str) -> None:
+        """From all that they are in, as they are banned or erased."""
+        for code in await self._with.store.ask(stored.of_player, player):
+            await self._advance(code, partial(decisions.withdraw, player=player))
 
     def tell(self, live: LiveTournament, asker: Client | None = None) -> None:
         """Everyone, if there is news; and the asker in any case. A crowd hears of small news in batches."""

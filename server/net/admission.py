@@ -114,6 +114,7 @@ class Admission:
             address,
             self._hub.allowances.turns(address),
             self._invitations_for(peer, host),
+            callers.route(settings, peer, headers),
         )
         Conversation(self._hub, client)
         return response, client

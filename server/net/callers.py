@@ -6,12 +6,14 @@ from urllib.parse import urlsplit
 
 from websockets.datastructures import Headers
 
-from server.net.addresses import parse_ip
+from server.hub.client import Route
+from server.net.addresses import is_loopback, parse_ip
 from server.settings import Settings
 
 IN_PROCESS = "local"  # the peer of a socket that the server made for its own process
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+_SIGN_OF_A_PROXY = re.compile(r"forwarded|via$|^cf-|^cdn-loop|^x-original|(real|client)-ip", re.IGNORECASE)
 
 
 def is_proxy(settings: Settings, peer: str) -> bool:
@@ -45,6 +47,20 @@ def dialled(settings: Settings, peer: str, headers: Headers) -> str:
     """The host, with any port, that the caller asked for."""
     forwarded = headers.get_all("X-Forwarded-Host") if is_proxy(settings, peer) else []
     return next(iter(forwarded or headers.get_all("Host")), "").partition(",")[0].strip()
+
+
+def route(settings: Settings, peer: str, headers: Headers) -> Route:
+    """A proxy or a tunnel is not the caller, and only a trusted one is believed about the rest of the way."""
+    if peer == IN_PROCESS:
+        return Route.LOCAL
+    if any(map(_SIGN_OF_A_PROXY.search, headers)):
+        schemes = {it.strip() for it in ",".join(headers.get_all("X-Forwarded-Proto")).lower().split(",")}
+        return Route.ENCRYPTED if is_proxy(settings, peer) and schemes <= {"https", "wss"} else Route.EXPOSED
+    # A tunnel that adds no header still carries the name that was dialled, and a page's origin.
+    sites = map(site_of, [f"http://{dialled(settings, peer, headers)}", *headers.get_all("Origin")])
+    if is_loopback(peer) and all(site and is_loopback(site[1]) for site in sites):
+        return Route.LOCAL
+    return Route.ENCRYPTED if settings.tls_cert else Route.EXPOSED
 
 
 def is_welcome_origin(settings: Settings, origin: str, host: str) -> bool:

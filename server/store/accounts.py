@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 
 from protocol.device_codes import LIFE_SECONDS, new_device_code
@@ -28,11 +29,11 @@ def _new_id() -> str:
     return "".join(secrets.choice(_ID_ALPHABET) for _ in range(10))
 
 
-def register(database: Database, name: str, label: str = "") -> tuple[Login, str]:
+def register(database: Database, name: str, label: str = "", address: str | None = None) -> tuple[Login, str]:
     """A new player, and the token of their first device."""
     player = _new_id()
     with database.transaction():
-        database.execute("INSERT INTO players (id, name) VALUES (?, ?)", player, name)
+        database.execute("INSERT INTO players (id, name, address) VALUES (?, ?, ?)", player, name, address)
         device, token = _add_device(database, player, label)
     return Login(player, 0, name, device), token
 
@@ -45,30 +46,43 @@ def _add_device(database: Database, player: str, label: str) -> tuple[str, str]:
 
 
 def log_in(
-    database: Database, token: str, name: str | None, sole: bool = True, label: str = ""
+    database: Database,
+    token: str,
+    name: str | None,
+    sole: bool = True,
+    label: str = "",
+    address: str | None = None,
 ) -> Login | None:
     """A `name` renames the player, and a `sole` login displaces all their others."""
     found = database.execute(
-        "SELECT p.id, p.logins, p.name, d.id, d.label, d.seen "
+        "SELECT p.id, p.logins, p.name, p.name_fixed + p.banned, p.address, d.id, d.label, d.seen "
         "FROM devices d JOIN players p ON p.id = d.player WHERE d.token_hash = ?",
         _hashed(token),
     )
     if not found:
         return None
-    ((player, number, known_as, device, labelled, seen),), now = found, time.time()
-    name, label = name or known_as, label or labelled
+    ((player, number, known_as, is_fixed, last_address, device, labelled, seen),), now = found, time.time()
+    name, label = known_as if is_fixed else name or known_as, label or labelled
     if (
         database.shared
-        or (name, label) != (known_as, labelled)
+        or (name, label, address or last_address) != (known_as, labelled, last_address)
         or now - (seen or 0) > _SEEN_TO_WITHIN_SECONDS
     ):
         with database.transaction():
             if name != known_as:
                 _set_name(database, player, name)
             number = _count_login(database, player, sole)
-            sql = "UPDATE devices SET label = ?, seen = ? WHERE token_hash = ?"
-            database.execute(sql, label, now, _hashed(token))
+            if _note_address(database, player, address):
+                sql = "UPDATE devices SET label = ?, seen = ? WHERE token_hash = ?"
+                database.execute(sql, label, now, _hashed(token))
     return Login(player, number, name, device)
+
+
+def _note_address(database: Database, player: str, address: str | None) -> bool:
+    """False for an erased player, whose token a ban has kept, and of whom nothing more may be stored."""
+    sql = "UPDATE players SET address = coalesce(?, address) WHERE id = ? AND erased = 0"
+    database.execute(sql, address, player)
+    return bool(database.execute("SELECT 1 FROM players WHERE id = ? AND erased = 0", player))
 
 
 def _count_login(database: Database, player: str, sole: bool) -> int:
@@ -90,7 +104,9 @@ def issue_code(database: Database, player: str) -> str:
     return code
 
 
-def redeem_code(database: Database, code: str, sole: bool, label: str) -> tuple[Login, str] | None:
+def redeem_code(
+    database: Database, code: str, sole: bool, label: str, address: str | None = None
+) -> tuple[Login, str] | None:
     """The login and the token of a new device."""
     if not database.execute("SELECT 1 FROM device_codes WHERE code_hash = ?", _hashed(code)):
         return None
@@ -103,6 +119,7 @@ def redeem_code(database: Database, code: str, sole: bool, label: str) -> tuple[
         )
         database.execute("DELETE FROM device_codes WHERE code_hash = ?", _hashed(code))
         for player, name in found:
+            _note_address(database, player, address)
             device, token = _add_device(database, player, label)
             return Login(player, _count_login(database, player, sole), name, device), token
     return None
@@ -125,13 +142,19 @@ def sign_out(database: Database, player: str, device: str) -> bool:
     return True
 
 
-def rename(database: Database, player: str, name: str) -> None:
+def rename(database: Database, player: str, name: str) -> bool:
+    """False if the host has fixed their name."""
     with database.transaction():
-        _set_name(database, player, name)
+        return _set_name(database, player, name)
 
 
-def _set_name(database: Database, player: str, name: str) -> None:
-    database.execute("UPDATE players SET name = ? WHERE id = ?", name, player)
+def _set_name(database: Database, player: str, name: str) -> bool:
+    database.execute("UPDATE players SET name = ? WHERE id = ? AND name_fixed = 0", name, player)
+    announce_change(database, player)
+    return bool(database.execute("SELECT 1 FROM players WHERE id = ? AND name_fixed = 0", player))
+
+
+def announce_change(database: Database, player: str) -> None:
     rooms = tuple(room for (room,) in database.execute(_ROOMS_ON_SHOW, player, player))
     database.announce(Hint(rooms=rooms, players=(player,), lobby=True))
 
@@ -142,14 +165,18 @@ def names(database: Database, players: Sequence[str]) -> dict[str, str]:
 
 
 def read(database: Database, players: Sequence[str]) -> dict[str, Account]:
+    among, barred = f"IN ({marks(len(players))})", defaultdict(set)
+    for player, room in database.execute(f"SELECT player, room FROM removals WHERE player {among}", *players):
+        barred[player].add(room)
     rows = database.execute(
-        "SELECT p.id, p.name, p.logins, p.sole_login, d.id FROM players p JOIN devices d ON d.player = p.id "
-        f"WHERE p.id IN ({marks(len(players))})",
+        "SELECT p.id, p.name, p.logins, p.sole_login, p.banned, p.erased, d.id "
+        f"FROM players p LEFT JOIN devices d ON d.player = p.id WHERE p.id {among}",
         *players,
     )
     accounts: dict[str, Account] = {}
     blocked = blocks.blocked_by(database, players)
-    for player, name, logins, sole_login, device in rows:
-        account = Account(name, logins, sole_login, set(), blocked.get(player, frozenset()))
+    for player, name, logins, sole, banned, erased, device in rows:
+        restrictions = bool(banned), bool(erased), frozenset(barred[player])
+        account = Account(name, logins, sole, set(), blocked.get(player, frozenset()), *restrictions)
         accounts.setdefault(player, account).devices.add(device)
     return accounts

@@ -61,13 +61,17 @@ class Database(ABC):
         """
         return work(self)
 
-    def file_entries(self, rooms: Iterable[str]) -> None:
+    def file_entries(self, rooms: Iterable[str] | None = None) -> None:
         """Call before reading `entries`, which may lack these rooms' latest until then."""
         return
 
     def entry_tables(self, rooms: Iterable[str]) -> Sequence[str]:
         """Where to read these rooms' entries, even while nothing can be written."""
         return ["entries"]
+
+    def wipe_unused(self, page: int) -> int | None:
+        """Clear some of what deleted rows have left on the disk. Start at 1, and go on from the answer."""
+        return None
 
     def lock(self, name: str) -> None:
         """Keep other servers from taking this lock until the transaction ends."""

@@ -102,6 +102,22 @@ class Account(NamedTuple):
     sole_login: int  # the number of the last that was not shared
     devices: set[str]
     blocked: frozenset[str]
+    banned: bool
+    erased: bool
+    barred: frozenset[str]  # the rooms from which the host has removed them
+
+
+class Dossier(NamedTuple):
+    """What the host sees of a player."""
+
+    player: str
+    name: str
+    rooms: list[str]
+    address: str | None
+    banned: bool
+    address_ban_seconds: int
+    name_fixed: bool
+    erased: bool
 
 
 class Device(NamedTuple):

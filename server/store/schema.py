@@ -86,7 +86,21 @@ MIGRATIONS = (
     ) {clustered};
     CREATE TABLE challenges (room TEXT PRIMARY KEY, challenger TEXT NOT NULL, challenged TEXT NOT NULL);
     CREATE INDEX challenges_by_challenger ON challenges (challenger);
-    CREATE INDEX challenges_by_challenged ON challenges (challenged)
+    CREATE INDEX challenges_by_challenged ON challenges (challenged);
+    ALTER TABLE players ADD COLUMN address TEXT;
+    ALTER TABLE players ADD COLUMN banned INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD COLUMN name_fixed INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD COLUMN erased INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE address_bans (
+        address TEXT NOT NULL, player TEXT NOT NULL, lapses DOUBLE PRECISION NOT NULL,
+        PRIMARY KEY (address, player)
+    );
+    CREATE TABLE removals (player TEXT NOT NULL, room TEXT NOT NULL, PRIMARY KEY (player, room));
+    CREATE TABLE clean_ups (
+        player TEXT PRIMARY KEY, asked BIGINT NOT NULL, notice BIGINT NOT NULL, finished INTEGER NOT NULL
+    );
+    CREATE INDEX clean_ups_by_notice ON clean_ups (notice);
+    CREATE INDEX clean_ups_unfinished ON clean_ups (player) WHERE finished = 0
     """,
 )
 TABLES = (
@@ -95,6 +109,9 @@ TABLES = (
     "devices",
     "device_codes",
     "learners",
+    "address_bans",
+    "removals",
+    "clean_ups",
     "entries",
     "rooms",
     "checkpoints",

@@ -13,6 +13,17 @@ STANDING = {
     "losses": 0,
     "rank": 1,
 }
+MANAGED = {
+    "player": "q3v8",
+    "name": "north",
+    "online": False,
+    "rooms": [ROOM],
+    "address": "192.0.2.1",
+    "banned": True,
+    "address_ban_seconds": 60,
+    "name_fixed": False,
+    "erased": False,
+}
 LINE = {"name": "north", "text": "gg 🎲", "player": "q3v8", "number": 1}
 MOVES = [
     {"kind": "flip", "face": 2},
@@ -46,6 +57,12 @@ REQUESTS = [
     {"type": "link_device"},
     {"type": "get_devices"},
     {"type": "sign_out", "device": "first"},
+    {"type": "admin_login", "password": "p"},
+    {"type": "admin_list", "search": "nor", "banned": True, "page": 2},
+    {"type": "admin_rename", "player": "q3v8", "name": "nord"},
+    {"type": "admin_remove", "player": "q3v8", "room": ROOM},
+    {"type": "admin_ban", "player": "q3v8", "address_hours": 0.5},
+    *({"type": kind, "player": "q3v8"} for kind in ("admin_unban", "admin_link", "erase")),
     {"type": "set_away", "away": True},
     {"type": "get_lobby", "page": 2, "follow": True},
     {"type": "get_leaderboard", "page": 1},
@@ -175,6 +192,9 @@ REPLIES = [
         "type": "devices",
         "devices": [{"device": "first", "label": "", "added": None, "seen": 1, "current": True}],
     },
+    {"type": "admin_player", **MANAGED},
+    {"type": "admin_players", "page": 1, "more": False, "players": [MANAGED]},
+    {"type": "erased", "player": "q3v8", "finished": True},
     {"type": "preview", **LISTED, "private": True, "rated": True},
     {"type": "transcript", "room": ROOM, "lines": ["Flip transcript, version 1", ""]},
     {"type": "lobby", "page": 1, "more": False, "total": 1, "rooms": [LISTED]},

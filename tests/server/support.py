@@ -13,6 +13,7 @@ from server.app import running_server
 from server.settings import Settings
 from tests.harness import PATIENCE, Wire, start_match
 
+ADMIN_PASSWORD = "open-sesame-7"
 READY = {"kind": "ready"}
 UPGRADE = (
     b"GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -200,3 +201,17 @@ def metric(server, name, **labels):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as sock:
         return sock.getsockname()[1]
+
+
+async def admin(url):
+    host = await Wire.open(url, "host")
+    assert await host.ask(type="admin_login", password=ADMIN_PASSWORD, id=1) == {"type": "done", "id": 1}
+    return host
+
+
+async def greeting(url, options=None, **hello):
+    """`welcome`, or the code with which a hello is refused."""
+    wire = await Wire.connect(url, **options or {})
+    reply = await wire.ask(type="hello", protocol=1, name="somebody", **hello)
+    await wire.close()
+    return reply.get("code", reply["type"])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from server.hub.client import Client
-from server.hub.handlers import identity, people, play, queries, rooms, study, tournaments
+from server.hub.handlers import identity, moderation, people, play, queries, rooms, study, tournaments
 from server.hub.hub import Hub
 
 HANDLERS: dict[str, Callable[[Hub, Client, Any], Coroutine[Any, Any, None] | Future[bool]]] = {
@@ -15,6 +15,14 @@ HANDLERS: dict[str, Callable[[Hub, Client, Any], Coroutine[Any, Any, None] | Fut
     "get_devices": identity.get_devices,
     "sign_out": identity.sign_out,
     "set_away": identity.set_away,
+    "admin_login": moderation.admin_login,
+    "admin_list": moderation.admin_list,
+    "admin_rename": moderation.admin_rename,
+    "admin_remove": moderation.admin_remove,
+    "admin_ban": moderation.admin_ban,
+    "admin_unban": moderation.admin_unban,
+    "admin_link": moderation.admin_link,
+    "erase": moderation.erase,
     "quick_match": rooms.quick_match,
     "create": rooms.create,
     "join": rooms.join,

@@ -21,7 +21,8 @@ async def hello(hub: Hub, client: Client, request: requests.Hello) -> None:
 
 async def rename(hub: Hub, client: Client, request: requests.Rename) -> None:
     hub.allowances.spend(limits.ACCOUNT_CHANGES, client.key)
-    await hub.store.ask(accounts.rename, client.player, request.name)
+    if not await hub.store.ask(accounts.rename, client.player, request.name):
+        raise Refusal(Code.NOT_ALLOWED, "The host has set your name, so only the host can change it.")
     client.name = request.name
     client.reply(replies.Renamed(name=request.name))
     await hub.logins.review([client.player])
