@@ -116,8 +116,8 @@ class CleanUps:
         page: int | None = 1
         async with self._rewriting:
             while page is not None:
-                start, page = page, await self._step(partial(_wipe_from, page=page))
-                if page == start:
+                page = await self._step(partial(_wipe_from, page=page))
+                if page == 1:  # it must start over, as another program is reading
                     await asyncio.sleep(_LONGEST_REST_SECONDS)
 
     async def _step(self, work: Callable[[Database], Answer]) -> Answer:

@@ -9,14 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
 from server.logs import logger
-from server.store import schema, sqlite_wal, sqlite_wiping
+from server.store import schema, sqlite_wal
 from server.store.database import LONGEST_BEAT, Beat, Database, Row, StoreError
 from server.store.sqlite_entries import UNFILED, EntryWriter
+from server.store.sqlite_wiping import Wiper
 
 IN_MEMORY = ":memory:"
 _APPLICATION_ID = int.from_bytes(b"Flip")
@@ -35,7 +35,7 @@ class SqliteDatabase(Database):
         self._entries = EntryWriter(self)
         self._written = threading.Event()
         self._locked_out = False
-        self._file: BinaryIO | None = None
+        self._wiper: Wiper | None = None
         with ExitStack() as cleanup:
             try:
                 self._open(location, cleanup)
@@ -54,8 +54,7 @@ class SqliteDatabase(Database):
             _check_header(path)
             cleanup.enter_context(_sole_use(path))
             version = self._inspect(path)
-            # It outlives the connection, as closing any handle of a file drops the process's locks on it.
-            self._file = cleanup.enter_context(path.open("r+b", buffering=0))
+            self._wiper = cleanup.enter_context(closing(Wiper(path)))
         self._connection = sqlite3.connect(
             location, isolation_level=None, check_same_thread=False, timeout=_LOCK_SECONDS
         )
@@ -181,26 +180,21 @@ class SqliteDatabase(Database):
         return ["entries"]
 
     def wipe_unused(self, page: int) -> int | None:
-        if not (file := self._file):
+        if not (wiper := self._wiper):
             return None
-        self.execute("PRAGMA busy_timeout=0")  # a backup may be reading, and moves must not wait for it
         try:
+            self.execute("PRAGMA busy_timeout=0")  # a backup may be reading, and moves must not wait for it
+            written = wiper.written_pages() if page > 1 else set()
+            wiper.release_log()
             self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        finally:
-            self.execute(f"PRAGMA busy_timeout={0 if self._locked_out else _LOCK_SECONDS * 1000}")
-        try:
             with self.transaction():
                 self.execute("DELETE FROM counters WHERE 0")  # keeps other programs from writing
-                if Path(f"{file.name}-wal").stat().st_size:
-                    return page
-                if sqlite_wiping.can_wipe(file):
-                    return sqlite_wiping.wipe(file, page)
-        except OSError as error:
-            raise StoreError(f"{self.name}: {error.strerror}") from None
+                return wiper.step(page, written)
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(f"{self.name}: {error}") from None
         finally:
             self.execute("PRAGMA shrink_memory")  # or its cache would write the old bytes back
-        logger.warning("the unused bytes of %s cannot be wiped. Stop the server and VACUUM it", self.name)
-        return None
+            self.execute(f"PRAGMA busy_timeout={0 if self._locked_out else _LOCK_SECONDS * 1000}")
 
     def beat(self, attended: bool) -> Beat:
         self.file_entries()

@@ -6,12 +6,16 @@ layout is that of https://sqlite.org/fileformat.html, and no byte that SQLite re
 """
 
 import os
+import sqlite3
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
+from pathlib import Path
 from typing import BinaryIO
 
+from server.logs import logger
+
 _PAGES_AT_ONCE = 256
-_FILE_HEADER_BYTES = 100
+_FILE_HEADER_BYTES, _WAL_HEADER_BYTES, _FRAME_HEADER_BYTES = 100, 32, 24
 _LOCK_BYTE = 2**30  # its page is never used, and Windows refuses to read it
 _INDEX_INTERIOR, _TABLE_INTERIOR, _INDEX_LEAF, _TABLE_LEAF = 2, 5, 10, 13  # a b-tree page's first byte
 _HEADER_BYTES_BY_KIND = {_INDEX_INTERIOR: 12, _TABLE_INTERIOR: 12, _INDEX_LEAF: 8, _TABLE_LEAF: 8}
@@ -19,21 +23,57 @@ _HEADER_BYTES_BY_KIND = {_INDEX_INTERIOR: 12, _TABLE_INTERIOR: 12, _INDEX_LEAF: 
 _MOST_PAGES = 2**25
 
 
-def can_wipe(file: BinaryIO) -> bool:
-    """Not a file of 32 GiB, nor one to which another program has given reserved bytes or auto-vacuum."""
-    header = _read(file, 0, _FILE_HEADER_BYTES)
-    size = _number(header, 16)
-    is_plain = size >= 512 and not header[20] and not any(header[52:56])
-    return is_plain and file.seek(0, os.SEEK_END) // size < _MOST_PAGES
+class Wiper:
+    """Close it after the store's connection: closing any handle of a file drops the process's locks on it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._wal = path, Path(f"{path}-wal")
+        self._file = path.open("r+b", buffering=0)
+        self._reader: sqlite3.Connection | None = None
+
+    def close(self) -> None:
+        self.release_log()
+        self._file.close()
+
+    def release_log(self) -> None:
+        if self._reader:
+            self._reader.close()
+            self._reader = None
+
+    def written_pages(self) -> set[int]:
+        """Since the last step. SQLite swaps pages, so one that is yet to be wiped may have moved back."""
+        with self._wal.open("rb", buffering=0) as wal:
+            frame = _FRAME_HEADER_BYTES + int.from_bytes(_read(wal, 8, 4))
+            offsets = range(_WAL_HEADER_BYTES, wal.seek(0, os.SEEK_END), frame)
+            return {int.from_bytes(_read(wal, offset, 4)) for offset in offsets}
+
+    def step(self, first: int, written: Set[int]) -> int | None:
+        """Says where to go on. Nobody may write meanwhile."""
+        if self._wal.stat().st_size:
+            return 1  # another program is reading, so the file is not up to date
+        header = _read(self._file, 0, _FILE_HEADER_BYTES)
+        size = _number(header, 16)
+        if size < 512 or header[20] or any(header[52:56]) or self._path.stat().st_size >= size * _MOST_PAGES:
+            # It has 32 GiB, or another program has given it huge pages, reserved bytes or auto-vacuum.
+            logger.warning(
+                "the unused bytes of %s cannot be wiped. Stop the server and VACUUM it", self._path
+            )
+            return None
+        end = self._path.stat().st_size // size + 1
+        last = min(first + _PAGES_AT_ONCE, end)
+        numbers = {*range(first, last), *(number for number in written if number < first)}
+        _wipe(self._file, size, int.from_bytes(header[32:36]), numbers)
+        if last == end:
+            return None
+        # While someone reads, the log cannot start afresh, and so it lists all that is written.
+        self._reader = sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)
+        self._reader.execute("BEGIN")
+        self._reader.execute("SELECT * FROM counters").fetchall()
+        return last
 
 
-def wipe(file: BinaryIO, first: int) -> int | None:
-    """From this page on, and says where to go on. The write-ahead log must be empty, and stay so."""
-    header = _read(file, 0, _FILE_HEADER_BYTES)
-    size = _number(header, 16)
-    count = file.seek(0, os.SEEK_END) // size
-    numbers = range(first, min(first + _PAGES_AT_ONCE, count + 1))
-    free, written = _free_pages(file, size, int.from_bytes(header[32:36]), numbers), False
+def _wipe(file: BinaryIO, size: int, trunk: int, numbers: Set[int]) -> None:
+    free, written = _free_pages(file, size, trunk, numbers), False
     for number in numbers:
         if (offset := (number - 1) * size) == _LOCK_BYTE:
             continue
@@ -50,10 +90,9 @@ def wipe(file: BinaryIO, first: int) -> int | None:
                 written |= _zero(file, *_tail(file, size, chain, length))
     if written:
         os.fsync(file.fileno())
-    return numbers.stop if numbers.stop <= count else None
 
 
-def _free_pages(file: BinaryIO, size: int, trunk: int, among: range) -> dict[int, int]:
+def _free_pages(file: BinaryIO, size: int, trunk: int, among: Set[int]) -> dict[int, int]:
     """Each with the bytes at its start that are in use, as some of them list the others."""
     free = {}
     while trunk:

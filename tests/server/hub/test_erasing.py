@@ -193,4 +193,4 @@ def test_wiping_gives_way_to_a_backup_that_is_being_made(tmp_path):
             reader.execute("SELECT * FROM players").fetchall()
             database.execute("INSERT INTO learners VALUES ('a', 'b')")
             assert database.wipe_unused(1) == 1
-        wait_for(lambda: database.wipe_unused(1) is None)
+        wait_for(lambda: database.wipe_unused(1) != 1)

@@ -10,7 +10,7 @@ import pytest
 
 from server.app import running_server
 from server.settings import Settings
-from server.store import accounts, learners, log, moderation, schema, tournaments
+from server.store import accounts, blocks, learners, log, moderation, schema, tournaments
 from server.store.database import StoreError
 from server.store.records import Append
 from server.store.store import copy_to_postgres, open_database
@@ -31,6 +31,8 @@ def source(tmp_path):
         accounts.issue_code(database, ann)
         with database.transaction():
             database.execute("INSERT INTO address_bans VALUES ('192.0.2.1', ?, 1)", bob)
+            database.execute("INSERT INTO challenges VALUES ('B', ?, ?)", ann, bob)
+        blocks.set_block(database, ann, bob, True)
         moderation.remove(database, bob, "B")
         learners.write(database, ann, "{}")
         entry = tournaments.TournamentAppend("T", 1, "[]", False, None, {ann}, set(), set(), ())
