@@ -215,7 +215,7 @@ async def connect(
     """Enter a server, and reconnect whenever the connection breaks. Raises FlipError if it cannot enter."""
     address = parse_address(host)
     tls = tls_context(address, Path(ca) if ca else None)
-    conversation = Conversation(greeting(name, token, password))
+    conversation = Conversation(greeting(name, token, password).model_copy(update={"program": True}))
     async with SocketChannel(address, partial(dial, address, tls), conversation).open() as channel:
         try:
             yield Bot(channel)

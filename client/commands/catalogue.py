@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Sequence
 
-from client.commands import club, general, player, room, starting, study
+from client.commands import club, general, people, player, room, starting, study
 from client.games import GAMES
 from client.state.action import Action
 from client.state.actions import DEFAULT_KIND, Open, Tell
@@ -44,11 +44,12 @@ _GROUPS = {
     "Learning from a match": study.COMMANDS,
     "Starting a game": starting.COMMANDS,
     "On a server": club.COMMANDS,
+    "Other players": people.COMMANDS,
     "You, on a server": player.COMMANDS,
     "Anywhere": (general.BACK, *general.COMMANDS, HELP, QUIT),
 }
 # On the bar these come first, where a narrow window cannot crowd them out.
-_URGENT = (general.BACK, GO, *room.URGENT, *study.COMMANDS)
+_URGENT = (general.BACK, GO, *room.URGENT, *people.URGENT, *study.COMMANDS)
 
 
 def _kind(model: Model) -> str:

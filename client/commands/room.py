@@ -5,14 +5,14 @@ from collections.abc import Callable
 from client.games import game_in, is_mid_match
 from client.state.action import Action
 from client.state.actions import GiveUp, Open, Send, Speak, Switch
-from client.state.command import AT_TABLE, ON_SERVER, ON_SHARED_SERVER, Command, room_of
+from client.state.command import AT_TABLE, ON_SERVER, Command, room_of
 from client.state.model import Model
 from client.state.screens import QrCode
 from client.views import listings, room_words
 from client.views.room import wants_opponent
 from protocol.errors import CommandError
 from protocol.limits import MOST_CHAT_CHARACTERS
-from protocol.requests import Claim, DeclineRematch, Rematch
+from protocol.requests import Claim, Rematch
 from protocol.text import is_visible
 
 
@@ -37,7 +37,7 @@ def _qr(model: Model, background: str) -> Action:
     return Open(QrCode(link, on_light=background.lower() == "light"))
 
 
-def _send(request: type[Claim | Rematch | DeclineRematch]) -> Callable[[Model, str], Action]:
+def _send(request: type[Claim | Rematch]) -> Callable[[Model, str], Action]:
     return lambda model, _: Send(request(room=room_of(model).code))
 
 
@@ -51,11 +51,6 @@ def _may_rematch(model: Model) -> bool:
         return False
     offer = room.state.rematch
     return room.seated_while("finished") and not (offer and room.is_you(offer.offered_by))
-
-
-def _may_decline(model: Model) -> bool:
-    offer = room_of(model).state.rematch
-    return offer is not None and offer.room is None and room_of(model).is_you(1 - offer.offered_by)
 
 
 def _is_waiting(model: Model) -> bool:
@@ -72,9 +67,6 @@ _UNMUTE = Switch("muted", False, "Chat is shown again.")
 URGENT = (
     Command("claim", "Win against someone who stays away", _send(Claim), _ONLINE, _may_claim, is_final=True),
     Command("rematch", "Offer or accept another match", _send(Rematch), AT_TABLE, _may_rematch, ("again",)),
-    Command(
-        "decline", "Turn down a rematch", _send(DeclineRematch), (*AT_TABLE, *ON_SHARED_SERVER), _may_decline
-    ),
 )
 COMMANDS = (
     Command("say TEXT", "Chat with the room", _say, AT_TABLE, lambda model: model.is_networked, ("chat",)),

@@ -16,7 +16,19 @@ from protocol.base import RequestId
 from protocol.codec import BadReply, UnknownReply, decode_reply
 from protocol.errors import Code
 from protocol.replies import Done, Error, KnownReply, Left, Renamed, Welcome
-from protocol.requests import Create, GetLobby, Hello, Join, QuickMatch, Rename, Request, Say, SetAway, Watch
+from protocol.requests import (
+    Create,
+    GetLobby,
+    GetPlayers,
+    Hello,
+    Join,
+    QuickMatch,
+    Rename,
+    Request,
+    Say,
+    SetAway,
+    Watch,
+)
 from protocol.room_codes import normal_code
 from protocol.state import State
 from protocol.version import PROTOCOL_VERSION
@@ -164,7 +176,11 @@ class Conversation:
             return
         elif reply.code == Code.BAD_MESSAGE and self.hello.link:
             self.events.append(Fatal("This server is of a release that cannot link devices.", reply.code))
-        elif reply.code == Code.BAD_MESSAGE and self.hello.shared and self._adds_to_hello:
+        elif (
+            reply.code == Code.BAD_MESSAGE
+            and (self.hello.shared or self.hello.program)
+            and self._adds_to_hello
+        ):
             self._adds_to_hello = False
             self.connected()
         elif reply.code == Code.BAD_TOKEN and self.hello.token is not None:
@@ -266,9 +282,9 @@ class Conversation:
     def _note_standing(self, request: Request) -> None:
         """Some requests hold for one socket only, so they are made again on each."""
         match request:
-            case GetLobby(follow=True) | SetAway(away=True):
+            case GetLobby(follow=True) | GetPlayers(follow=True) | SetAway(away=True):
                 self._standing[type(request)] = request
-            case _:
+            case GetLobby() | GetPlayers(follow=False) | SetAway():
                 self._standing.pop(type(request), None)
 
     def _send_next(self) -> None:

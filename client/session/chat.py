@@ -16,10 +16,19 @@ _MOST_KEPT = 100
 
 async def speak(session: Session, action: Speak) -> None:
     """A line that fails is given back, so that it need not be written again."""
+    room, server = room_of(session.model), session.model.server
     try:
-        await session.ask(Say(room=room_of(session.model).code, text=action.text), Done)
+        await session.ask(Say(room=room.code, text=action.text), Done)
     except Refused as refusal:
         raise CommandError(f"{refusal} You typed: say {action.text}") from None
+    if (
+        server
+        and server.has_people
+        and not room.seats
+        and room.state.rated
+        and room.state.status == "playing"
+    ):
+        session.say("The players will see that once their rated match is over.", "notice")
 
 
 def hear(session: Session, code: str, lines: Sequence[ChatLine] = ()) -> None:
@@ -28,6 +37,8 @@ def hear(session: Session, code: str, lines: Sequence[ChatLine] = ()) -> None:
         return
     chat, room = model.notes[code].chat, model.room
     for line in lines:
+        if line.player:
+            model.people.setdefault(line.player, line.name)
         chat.setdefault((line.number, line.player, line.name, line.text), False)
     for old in list(chat)[:-_MOST_KEPT]:
         del chat[old]

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from client.net.channel import move_request
-from client.session import board, chat, club, devices, offline, rooms, servers, start, study
+from client.session import board, chat, club, devices, offline, people, rooms, servers, start, study
 from client.session.core import Session
 from client.state import actions
 from client.state.action import Action
@@ -45,6 +45,10 @@ async def _show_table(session: Session, _: actions.ShowTable) -> None:
             session.say(open_question, "aside")
 
 
+async def _with_player(session: Session, action: actions.WithPlayer) -> None:
+    await carry_out(session, action.then(await people.identify(session, action.typed)))
+
+
 def _do_at_once(session: Session, action: Action) -> None:
     match action:
         case actions.Open(screen):
@@ -83,7 +87,12 @@ _HANDLERS: dict[type[Action], Callable[[Session, Any], Awaitable[object]]] = {
     actions.ShowLobby: club.show_lobby,
     actions.ShowLeaderboard: club.show_leaderboard,
     actions.ShowHistory: club.show_history,
-    actions.ShowRecord: club.show_record,
+    actions.WithPlayer: _with_player,
+    actions.ShowRecord: people.show_record,
+    actions.ShowPlayers: people.show_players,
+    actions.ChallengePlayer: people.challenge,
+    actions.SetBlock: people.set_block,
+    actions.ShowBlocked: people.show_blocked,
     actions.ShowDeviceCode: devices.show_code,
     actions.ShowDevices: devices.show,
     actions.SignOutDevice: devices.sign_out,

@@ -8,14 +8,25 @@ from client.games import game_in, is_mid_match
 from client.games.base import Game
 from client.net.address import parse_address
 from client.net.events import Event, Fatal, Instruction, Notice, Offline, Online, Snapshot
-from client.session import chat, club, rooms
+from client.session import chat, club, people, rooms
 from client.session.core import Session
 from client.state.model import Notes, Outage
 from client.state.room import SeenRoom
 from client.state.screens import Banner, InRoom
 from client.views import other_matches
 from protocol.errors import CommandError
-from protocol.replies import Chat, Error, Guide, Left, Lobby, RecentChat, Renamed, Welcome
+from protocol.replies import (
+    Challenges,
+    Chat,
+    Error,
+    Guide,
+    Left,
+    Lobby,
+    Players,
+    RecentChat,
+    Renamed,
+    Welcome,
+)
 from protocol.state import State
 
 
@@ -36,6 +47,10 @@ def fold(session: Session, event: Event) -> None:
             session.say(f"You are now called {name}.", "notice")
         case Lobby():
             club.update_lobby(session, event)
+        case Players():
+            people.hear_of_players(session, event)
+        case Challenges():
+            people.hear_of_challenges(session, event)
         case Instruction(text, step, steps):
             model.lesson = f"Lesson {step}/{steps}: {text}"
             model.fresh.clear()
@@ -90,7 +105,9 @@ def _on_welcome(session: Session, welcome: Welcome) -> None:
         has_page=welcome.web,
         same_network_only=is_nearby,
         is_shared="shared" in welcome.features,
+        has_people="people" in welcome.features,
     )
+    session.model.challenges = ()  # any that are still open follow
 
 
 def _on_snapshot(session: Session, before: State | None, after: State) -> None:
@@ -98,6 +115,8 @@ def _on_snapshot(session: Session, before: State | None, after: State) -> None:
     model.notes[after.room].received = time.monotonic()
     model.people.update({seat.player: seat.name for seat in after.seats if seat.player})
     rooms.write_diary(session, after)
+    if before and after.challenge_declined and not before.challenge_declined:
+        people.hear_of_refusal(session, after)
     if before and model.screens[0] == InRoom(after.room):
         _advance(session, model.seen(before), model.seen(after))
     elif before and before.status == "playing" and after.status == "finished":

@@ -120,7 +120,7 @@ def lacks_guide(session: Session) -> bool:
     )
 
 
-async def _go(session: Session, request: Request) -> None:
+async def go(session: Session, request: Request) -> None:
     """The room that we came from is kept until the next one is certain."""
     known = set(session.model.rooms)
     state = await session.ask(request, State)
@@ -171,7 +171,7 @@ async def leave_other_tables(session: Session) -> None:
 
 
 async def visit(session: Session, action: Visit) -> None:
-    await _go(session, (Watch if action.to_watch else Join)(room=action.room))
+    await go(session, (Watch if action.to_watch else Join)(room=action.room))
 
 
 async def consider(session: Session, action: Consider) -> None:
@@ -200,7 +200,7 @@ async def go_to(session: Session, action: GoTo) -> None:
 
 async def create(session: Session, wish: Wish) -> None:
     fields = {"game": wish.kind, "options": wish.options or None, "private": wish.private}
-    await _go(session, Create.model_validate(fields))
+    await go(session, Create.model_validate(fields))
     if not GAMES[wish.kind].is_duel:  # It has begun already, so no waiting room shows the invitation.
         for line in room_view.invitation(session.model, room_of(session.model))[:1]:
             session.say(line, "notice")
@@ -212,7 +212,7 @@ def quick_match(wish: Wish) -> QuickMatch:
 
 async def find_match(session: Session, wish: Wish) -> None:
     """A quick match, unless the wish needs a room of its own."""
-    await (create(session, wish) if wish.private else _go(session, quick_match(wish)))
+    await (create(session, wish) if wish.private else go(session, quick_match(wish)))
 
 
 async def carry_on(session: Session) -> None:
@@ -231,7 +231,7 @@ def _is_wished_for(state: State, wish: Wish, is_host: bool) -> bool:
     """A match in play comes before any wish. A seat at a table gives way to a wish for another table."""
     agrees = state.private == wish.private and wish.options.items() <= state.options.items()
     if state.status == "waiting":
-        return state.kind == wish.kind and (wish.private or is_host) and agrees
+        return state.kind == wish.kind and (wish.private or is_host) and agrees and not state.challenged
     return state.kind == wish.kind and (agrees or GAMES[wish.kind].is_duel or wish == Wish(wish.kind))
 
 

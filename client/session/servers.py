@@ -60,6 +60,8 @@ async def _close_channel(session: Session) -> None:
         session.channel.listen(lambda event: None)
     session.channel = model.server = model.outage = model.lesson = None
     model.rooms, model.screens, model.is_away = {}, [Banner()], False
+    model.listed, model.online, model.challenges = None, None, ()
+    model.people.clear()
     model.notes.clear()
     model.messages.clear()
     await session.holding_channel.aclose()

@@ -1,6 +1,6 @@
 """Everything that a player can ask for. `session.dispatch` says what carries each out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -143,8 +143,36 @@ class ShowHistory(Action, frozen=True):
     page: int = 1
 
 
+# Other players
+
+
+class WithPlayer(Action, frozen=True):
+    """Find out who is meant by a typed name, and then act on their id."""
+
+    typed: str
+    then: Callable[[str], Action]
+
+
 class ShowRecord(Action, frozen=True):
     player: str | None
+
+
+class ShowPlayers(Action, frozen=True):
+    page: int = 1
+    name: str | None = None
+
+
+class ChallengePlayer(Action, frozen=True):
+    player: str
+    wish: Wish = Wish()
+
+
+class SetBlock(Action, frozen=True):
+    player: str
+    blocked: bool
+
+
+class ShowBlocked(Action, frozen=True): ...
 
 
 # One player on several devices

@@ -1,7 +1,7 @@
 """The whole state of the client."""
 
 from collections import defaultdict, deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -12,6 +12,7 @@ from client.state.screens import Banner, InRoom, LobbySheet, QrCode, Screen, She
 from client.state.selection import Selection
 from client.state.study import Board, Replay, Study
 from protocol.games import GameGuide
+from protocol.replies import Lobby, OpenChallenge, Players
 from protocol.requests import QuickMatch
 from protocol.state import State
 
@@ -48,6 +49,7 @@ class Server:
     has_password: bool = False
     is_ours: bool = False  # it runs inside this client
     is_shared: bool = False  # it lets a player be on several devices, as the first release did not
+    has_people: bool = False  # it lists players, and takes challenges and blocks
 
 
 class Outage(NamedTuple):
@@ -79,7 +81,10 @@ class Model:
     rooms: dict[str, State] = field(default_factory=dict)  # the channel's own, not a copy
     notes: defaultdict[str, Notes] = field(default_factory=lambda: defaultdict(Notes))
     last_diary: Diary | None = None  # of the room that we left last
-    people: dict[str, str] = field(default_factory=dict)  # names by id, for `record`
+    people: dict[str, str] = field(default_factory=dict)  # names by id, of all whom we have seen
+    listed: Lobby | None = None
+    online: Players | None = None  # the first page
+    challenges: Sequence[OpenChallenge] = ()  # those received
 
     screens: list[Screen] = field(default_factory=lambda: [Banner()])  # a base, any studies, then a page
     selection: Selection = field(default_factory=Selection)

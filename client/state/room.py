@@ -17,13 +17,14 @@ def tag(player: str | None) -> str:
 
 
 def told_apart(people: Sequence[Seat | Person]) -> list[str]:
-    """Names for people who are shown together, with bots marked."""
+    """Names for people who are shown together, with bots and programs marked."""
     folded = [name_key(person.name) for person in people]
 
     def label(person: Seat | Person) -> str:
         if person.bot:
             return person.name if person.name.endswith(" bot") else f"{person.name} [bot]"
-        return person.name + tag(person.player) if folded.count(name_key(person.name)) > 1 else person.name
+        has_twin = folded.count(name_key(person.name)) > 1
+        return person.name + tag(person.player) * has_twin + " [program]" * person.program
 
     return [label(person) for person in people]
 

@@ -23,7 +23,7 @@ from protocol.replies import (
     ListedRoom,
     Lobby,
     PastMatch,
-    Record,
+    RankedStanding,
     Standing,
 )
 
@@ -91,7 +91,7 @@ def _listed(room: ListedRoom) -> Row:
     return Row(text, action=actions.Visit(room.room, not room.joinable), key=room.room)
 
 
-def lobby(listing: Lobby, server: Server | None) -> LobbySheet:
+def lobby(listing: Lobby, server: Server | None, company: Sequence[Row] = ()) -> LobbySheet:
     rows = [
         Row("Quick match", action=Start("match")),
         Row("Open a private room for a friend", action=Start("create", Wish(private=True))),
@@ -106,6 +106,7 @@ def lobby(listing: Lobby, server: Server | None) -> LobbySheet:
         ),
         Row(""),
         *([_listed(room) for room in listing.rooms] or [Row("No open rooms or live matches.", "dim")]),
+        *company,
     ]
     title = f"Lobby of {server and server.label}: {count(listing.total, 'room')}"
     return LobbySheet(title, rows, actions.ShowLobby, listing.page, listing.more)
@@ -113,34 +114,35 @@ def lobby(listing: Lobby, server: Server | None) -> LobbySheet:
 
 def lobby_news(before: Sheet, after: Sheet) -> list[str]:
     old, staying = before.choices, {row.key for row in after.rows}
-    new = [f"New in the lobby: {row.text}" for row in after.rows if row.key and row.action not in old]
-    return new + [f"Gone from the lobby: {row.key}" for row in before.rows if row.key not in staying]
+    new = [f"New in the lobby: {row.text}" for row in _rooms(after) if row.action not in old]
+    return new + [f"Gone from the lobby: {row.key}" for row in _rooms(before) if row.key not in staying]
+
+
+def _rooms(lobby: Sheet) -> list[Row]:
+    return [row for row in lobby.rows if isinstance(row.action, actions.Visit)]
 
 
 def _rating(standing: Standing) -> str:
     return "unrated" if standing.rating is None else f"{standing.rating}{'?' * standing.provisional}"
 
 
-def leaderboard(board: Leaderboard, players: Sequence[str]) -> Sheet:
-    rows = [
+def _ranked(standings: Sequence[RankedStanding], players: Sequence[str]) -> list[Row]:
+    return [
         Row(
             f"{one.rank:>4}  {pad(clip(one.name, 26), 26)} {tag(one.player)}  {_rating(one):6}"
             f"  won {one.wins}, lost {one.losses}{' (you)' * (one.player in players)}",
             action=actions.ShowRecord(one.player),
         )
-        for one in board.players
+        for one in standings
     ]
+
+
+def leaderboard(board: Leaderboard, players: Sequence[str]) -> Sheet:
+    rows = _ranked(board.players, players)
+    if board.programs:
+        rows += [Row(""), Row("Programs", "title"), *_ranked(board.programs, players)]
     empty = [Row("Nobody has finished a rated match yet.", "dim")]
     return Sheet("Leaderboard", rows or empty, actions.ShowLeaderboard, board.page, board.more)
-
-
-def record(standing: Record) -> str:
-    rank = f", rank {standing.rank}" if standing.rank else ""
-    rating = "unrated" if standing.rating is None else f"rating {standing.rating}"
-    return (
-        f"Record of {standing.name}{tag(standing.player)}: won {standing.wins}, lost {standing.losses}; "
-        f"{rating}{' (provisional)' * (standing.provisional and standing.rating is not None)}{rank}."
-    )
 
 
 def _effect(match: PastMatch, seat: int) -> str:

@@ -54,7 +54,7 @@ def _standing(model: Model, room: SeenRoom) -> str:
     if call := call_from(model, room):
         return call.text
     if state.status == "waiting":
-        return "Waiting for an opponent"
+        return f"Waiting for {model.people.get(state.challenged or '', 'an opponent')}"
     if game is None or not game.is_duel or game_in(room) is None:
         return f"At a table of {game.title if game else state.kind}"
     return f"{'Finished' if state.status == 'finished' else 'Playing'} against {_opponent(room)}"

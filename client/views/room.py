@@ -11,7 +11,9 @@ from client.views.listings import BOT_LEVELS
 
 
 def wants_opponent(room: SeenRoom | None) -> bool:
-    return room is not None and room.seated_while("waiting") and room.state.kind in GAMES
+    if room is None or room.state.challenged:
+        return False
+    return room.seated_while("waiting") and room.state.kind in GAMES
 
 
 def draw(canvas: Canvas, model: Model, room: SeenRoom) -> None:
@@ -19,7 +21,7 @@ def draw(canvas: Canvas, model: Model, room: SeenRoom) -> None:
         game.draw(canvas, room)
         return
     felt = canvas.region(0, 0, canvas.width, canvas.height, "felt")
-    texts = [(room_words.without_table(room), "acting"), ("", "")]
+    texts = [(room_words.without_table(room, model.people), "acting"), ("", "")]
     if wants_opponent(room):
         for explanation, text in room_words.invitation(model.server, room):
             texts += [(explanation, ""), (text, "strong"), ("", "")] if text else [(explanation, "faint")]
@@ -45,7 +47,7 @@ def describe(model: Model, room: SeenRoom) -> list[str]:
         if room.state.status == "finished" and any(room.state.tally):
             lines.append(room_words.tally(room))
         return [*lines, *filter(None, [room_words.ratings(room)])]
-    lines = [room_words.without_table(room)]
+    lines = [room_words.without_table(room, model.people)]
     if wants_opponent(room):
         lines += [
             *invitation(model, room),

@@ -1,6 +1,7 @@
 """What goes on in a room of any game, in sentences: invitations, comings and goings, claims, rematches."""
 
 import re
+from collections.abc import Mapping
 
 from client.drawing.text import count, minutes
 from client.games import GAMES, game_in, unknown_game
@@ -44,11 +45,16 @@ def invitation(server: Server | None, room: SeenRoom) -> list[tuple[str, str]]:
     return parts
 
 
-def without_table(room: SeenRoom) -> str:
-    """Why there is no game to show."""
+def without_table(room: SeenRoom, names: Mapping[str, str]) -> str:
+    """Why there is no game to show. `names` is by id."""
     state = room.state
     if state.kind not in GAMES or state.game is not None:
         return unknown_game(state.game.kind if state.game else state.kind)
+    challenged = names.get(state.challenged or "", "The other player")
+    if state.challenge_declined:
+        return f"{challenged} declined the challenge."
+    if state.challenged and room.seated_while("waiting"):
+        return f"{challenged} has yet to answer your challenge. Type leave to withdraw it."
     if state.status == "finished":
         return "This room was given up before it began."
     return "Waiting for an opponent." if room.seats else "Waiting for the players."

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from client.drawing.banner import draw_banner
 from client.drawing.canvas import Canvas, Look
 from client.drawing.text import clip, width_of, wrap
-from client.games import game_in
+from client.games import game_in, is_mid_match
 from client.state.actions import GoTo
 from client.state.command import Command
 from client.state.model import Line, Model
@@ -14,7 +14,7 @@ from client.state.room import SeenRoom
 from client.state.screens import HomeSheet, InRoom, QrCode, Sheet
 from client.state.selection import ON_BAR
 from client.state.study import Board, Study
-from client.views import board, other_matches, qr, room_words, sheet, study
+from client.views import board, other_matches, people, qr, room_words, sheet, study
 from client.views import room as room_view
 
 LEAST_WIDTH, LEAST_HEIGHT = 40, 12
@@ -97,6 +97,8 @@ def _pinned(model: Model, room: SeenRoom | None) -> list[Line]:
         return [Line(f"{model.working}...", "notice")]
     if room and model.lesson and not (model.fresh and model.fresh[-1].tone == "error"):
         return [Line(model.lesson, "coach")]
+    if model.challenges and not is_mid_match(room) and not (room and room.state.rematch):
+        return [Line(people.challenge(model.challenges[0]), "notice")]
     open_question = room and (room_words.situation(room, model.now) or room_words.ratings(room))
     return [Line(open_question, "notice")] if open_question else []
 

@@ -1,0 +1,96 @@
+"""Other players: who is online, their challenges, their records, and whom we have blocked."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import groupby
+
+from client.drawing.text import clip, count, pad
+from client.games import GAMES
+from client.state import actions
+from client.state.actions import DEFAULT_KIND, Suggest
+from client.state.model import Model
+from client.state.room import tag, told_apart
+from client.state.screens import Row, Sheet
+from client.views.room_words import terms
+from protocol.replies import Blocked, OnlinePlayer, OpenChallenge, Players, RecentMatch, Record
+
+
+def _doing(one: OnlinePlayer) -> str:
+    game = GAMES.get(one.kind or "")
+    doing = {"playing": f"playing {game.title if game else one.kind}", "waiting": "waiting for an opponent"}
+    return doing.get(one.doing, one.doing) + (f" in room {one.room}" if one.room else "")
+
+
+def _rows(online: Sequence[OnlinePlayer], heading: str) -> list[Row]:
+    rows = []
+    named = zip(told_apart(online), online, strict=True)
+    for are_programs, some in groupby(named, key=lambda it: it[1].program):
+        rows += [Row(""), Row("Programs" if are_programs else heading, "title")]
+        for name, one in some:
+            who = f"{name} ({one.rating})" if one.rating else name
+            text = f"{pad(who, 24)}  {_doing(one)}"
+            rows.append(Row(text, action=actions.ShowRecord(one.player), key=one.player))
+    return rows
+
+
+def in_lobby(model: Model) -> list[Row]:
+    """Nothing for a player who is alone."""
+    if (online := model.online) is None:
+        return []
+    others = [one for one in online.players if one.player not in model.players]
+    everyone = Row(f"More of the {online.total} players", action=actions.ShowPlayers(2), key="more players")
+    return _rows(others, "Also here: choose one to challenge them") + [everyone] * online.more
+
+
+def online(listing: Players) -> Sheet:
+    rows = _rows(listing.players, "People")[1:] or [Row("Nobody.", "dim")]
+    title = f"{count(listing.total, 'player')} online" + (f' like "{listing.name}"' if listing.name else "")
+    return Sheet(
+        title, rows, lambda page: actions.ShowPlayers(page, listing.name), listing.page, listing.more
+    )
+
+
+def challenge(offer: OpenChallenge) -> str:
+    who = told_apart([offer])[0] + (f" ({offer.rating})" if offer.rating else "")
+    on_terms = terms(DEFAULT_KIND, offer.options, bool(offer.options.get("rated")))
+    return f"{who} challenges you to {on_terms}. Type accept or decline."
+
+
+def _standing(record: Record) -> str:
+    rank = f", rank {record.rank}{' among programs' * record.program}" if record.rank else ""
+    rating = "unrated" if record.rating is None else f"rating {record.rating}"
+    return (
+        f"Record of {record.name}{tag(record.player)}: won {record.wins}, lost {record.losses}; "
+        f"{rating}{' (provisional)' * (record.provisional and record.rating is not None)}{rank}."
+    )
+
+
+def _recent(match: RecentMatch) -> Row:
+    verdict = {True: "won", False: "lost", None: "no result"}[match.won]
+    day, (own, other) = datetime.fromtimestamp(match.ended).date(), match.scores
+    against = told_apart([match.opponent])[0] + ", not rated" * (not match.rated)
+    return Row(f"  {day}  {verdict} {own}-{other} against {against}")
+
+
+def record(record: Record) -> Sheet:
+    rows, who = [Row(_standing(record))], record.player
+    if score := record.your_score:
+        played = f"Against them you have won {score.wins} and lost {score.losses}."
+        rows.append(Row(played if score.wins or score.losses else "You have not played them."))
+    if record.recent:
+        rows += [Row(""), Row("Recent matches", "title"), *map(_recent, record.recent)]
+    if score:  # so it is another player, on a server that has these
+        rows.append(Row(""))
+        if record.online and not record.blocked:
+            rows.append(Row("Challenge", action=actions.ChallengePlayer(who)))
+            rows.append(Row("Challenge with options", action=Suggest(f"challenge {record.name}{tag(who)}")))
+        verb = "Unblock" if record.blocked else "Block: no chat, challenge or quick match from them"
+        rows.append(Row(verb, action=actions.SetBlock(who, not record.blocked)))
+    return Sheet(clip(record.name, 32) + " [program]" * record.program, rows)
+
+
+def blocked(listing: Blocked) -> Sheet:
+    rows = [
+        Row(one.name + tag(one.player), action=actions.SetBlock(one.player, False)) for one in listing.players
+    ]
+    return Sheet("Blocked players: choose one to unblock", rows or [Row("You have blocked nobody.", "dim")])
