@@ -103,12 +103,15 @@ class LiveTournament:
     async def _rooms(self, tournament: Tournament) -> tuple[Append, ...]:
         """The first entry of each room of a new round."""
         given, terms = self._with, tournament.terms
-        ratings = await given.store.ask(stored.ratings, self.code)
+        profiles = await given.store.ask(stored.profiles, self.code)
         moment = Moment(given.clock.now(), frozenset(), {}, given.patience, given.rng)
         opened = Opened("flip", terms.options, private=True)
         assigned = Assigned(self.code, len(tournament.rounds), terms.wait)
         opens = []
+        known = {
+            it.player: Seat(it.player, it.name, it.rating, program=it.program) for it in profiles.values()
+        }
         for room, table in tournament.open_tables().items():
-            seats = [Seat(it, self.names.get(it, UNKNOWN_NAME), ratings.get(it)) for it in table.players]
+            seats = [known.get(it, Seat(it, UNKNOWN_NAME)) for it in table.players]
             opens.append(append_for(match.open_assigned(room, moment, opened, assigned, seats), moment, 0))
         return tuple(opens)

@@ -7,6 +7,7 @@ import msgspec
 
 from server.store import log
 from server.store.database import Database
+from server.store.people import Profile
 from server.store.records import Append, Hint, Result
 
 
@@ -68,9 +69,13 @@ def read(database: Database, code: str, seq: int) -> TournamentNews:
     return TournamentNews([entry for (entry,) in entries], {row[0]: row[1] for row in names}, results)
 
 
-def ratings(database: Database, code: str) -> dict[str, int | None]:
-    sql = "SELECT id, rating FROM tournament_members JOIN players ON id = player WHERE tournament = ?"
-    return {row[0]: row[1] for row in database.execute(sql, code)}
+def profiles(database: Database, code: str) -> dict[str, Profile]:
+    rows = database.execute(
+        "SELECT id, name, rating, program FROM tournament_members JOIN players ON id = player "
+        "WHERE tournament = ?",
+        code,
+    )
+    return {player: Profile(player, name, rating, bool(program)) for player, name, rating, program in rows}
 
 
 def of_player(database: Database, player: str) -> list[str]:

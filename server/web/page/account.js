@@ -4,6 +4,7 @@
 /** @import { Player } from "./storage.js" */
 import { h } from "./dom.js";
 import { button, dialogButtons, dialogTitle, field, person, row, submit } from "./parts.js";
+import { withRecords } from "./people.js";
 import { readRoute } from "./route.js";
 import { count, look } from "./words.js";
 
@@ -42,6 +43,7 @@ export function account(app) {
       "div.row.even",
       button("Link another device", devices("linkDevice")),
       button("Your devices", devices("listDevices")),
+      button("Blocked players", () => withRecords(app, (module) => module.listBlocked(app))),
       button("Play as a guest", () => app.playAsGuest()),
     ),
     identity.others.length > 0 && h("div", h("h3", "Also in this browser"), others),

@@ -4,6 +4,7 @@
 /** @import { Player } from "./storage.js" */
 /** @import { View } from "./dom.js" */
 /** @import { Route } from "./route.js" */
+import { Company } from "./company.js";
 import { Identity } from "./identity.js";
 import { Listings } from "./listings.js";
 import { Navigation } from "./navigation.js";
@@ -27,6 +28,11 @@ export class App {
   });
   navigation = new Navigation(() => this.#arrive());
   listings = new Listings((request) => this.ask(request));
+  company = new Company({
+    ask: (request) => this.ask(request),
+    tell: (text) => this.tell(text),
+    isPlaying: () => this.isPlaying,
+  });
   session = new Session(this.identity, {
     heard: (message) => this.#hear(message),
     entered: (linked) => this.#enter(linked),
@@ -72,6 +78,11 @@ export class App {
   get awaited() {
     const rooms = this.room && !document.hidden ? [this.room] : [...this.rooms.values()];
     return !this.session.barrier && rooms.some((room) => room.awaitsMe);
+  }
+
+  /** Whether the room on show is a match of this player's that is under way. */
+  get isPlaying() {
+    return this.room?.state.status === "playing" && this.room.seat !== null;
   }
 
   /** Whether a move would be sent now. */
@@ -202,6 +213,7 @@ export class App {
     this.turnedAway = this.preview = null;
     keepNote();
     this.complain("");
+    this.company.follow(!route.code && !route.learn);
     if (route.learn) return this.listings.stop();
     if (!route.code) return this.listings.follow();
     this.listings.stop();
@@ -252,6 +264,7 @@ export class App {
   /** @param {any} message */
   #hear(message) {
     const room = this.rooms.get(message.room);
+    this.company.hear(message);
     if (message.type === "welcome") this.#welcomed(message);
     else if (message.type === "state") this.#sawState(message, room);
     else if (message.type === "chat" && room) this.#sawChat(message, room);
@@ -291,6 +304,8 @@ export class App {
       if (onShow) this.preview = null;
     }
 
+    if (state.challenged && state.challenge_declined && before?.status === "waiting" && !onShow)
+      this.tell(`${this.company.challenged(state.challenged)} declined the challenge.`);
     if (onShow && rematch?.room && before && !before.rematch?.room) this.followRematch(room, rematch.room);
     else if (onShow) this.#fetchMissedMoves(room);
     if (this.route.code || this.route.link || !before || status === before.status) return;

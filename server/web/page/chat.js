@@ -3,7 +3,8 @@
 /** @import { App } from "./app.js" */
 /** @import { Room } from "./room.js" */
 import { h } from "./dom.js";
-import { person, submit } from "./parts.js";
+import { submit } from "./parts.js";
+import { personLink } from "./people.js";
 import { look } from "./words.js";
 
 /** @param {App} app @param {Room} room */
@@ -19,7 +20,7 @@ export function chat(app, room) {
       h(
         "p.line",
         { "data-mine": line.player === room.player },
-        person(line, company),
+        personLink(app, line, company),
         " ",
         h("bdi", line.text),
       ),
@@ -56,6 +57,10 @@ export function chat(app, room) {
           : !lines.length && !unsent.length && h("p.quiet", "Nobody has said anything yet."),
       ),
     ),
+    room.seat === null &&
+      room.state.rated &&
+      room.state.status === "playing" &&
+      h("p.quiet", "The players see what spectators say once their rated match is over."),
     h(
       "form.row",
       { onsubmit },

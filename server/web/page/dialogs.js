@@ -5,6 +5,7 @@
 import { h } from "./dom.js";
 import { button, cube, dialogButtons, dialogTitle, field, ornament, submit } from "./parts.js";
 import { learnAt } from "./route.js";
+import { isolate } from "./words.js";
 
 const LEVELS = ["1, easy", "2", "3", "4", "5", "6, medium", "7", "8", "9, hard", "10", "11", "12, perfect"];
 const CLOCKS = { "0+0": "None", "180+2": "3 min", "300+3": "5 min", "600+5": "10 min" };
@@ -60,8 +61,8 @@ function choice(legend, name, labels) {
   return h("fieldset", h("legend", legend), h("div.choice", options));
 }
 
-/** @param {App} app @param {string} heading @param {string} action @param {Child[]} fields */
-function newTable(app, heading, action, ...fields) {
+/** @param {App} app @param {string} heading @param {string} action @param {Child[]} fields @param {string} [player] Whom it challenges. */
+function newTable(app, heading, action, fields, player) {
   const onsubmit = submit(({ target, dice, time, bot, listed, rated }) => {
     const [clock, increment] = time.split("+").map(Number);
     const options = {
@@ -72,7 +73,8 @@ function newTable(app, heading, action, ...fields) {
       bot,
       rated: rated === "yes",
     };
-    app.seek({ type: "create", game: "flip", private: listed !== "yes", options });
+    if (player) app.seek({ type: "challenge", player, options });
+    else app.seek({ type: "create", game: "flip", private: listed !== "yes", options });
   });
   return h(
     "form",
@@ -92,13 +94,16 @@ function newTable(app, heading, action, ...fields) {
 /** @param {App} app */
 export function friendOptions(app) {
   const who = choice("Who may join", "listed", { no: "By invitation", yes: "Anyone" });
-  return newTable(
-    app,
-    "A new table",
-    "Get the link",
-    who,
-    choice("Ratings", "rated", { yes: "Rated", no: "Just for fun" }),
-  );
+  return newTable(app, "A new table", "Get the link", [who, ratedChoice()]);
+}
+
+/** @param {App} app @param {import("./wire.js").Person} who */
+export function challengeOptions(app, { name, player }) {
+  return newTable(app, `Challenge ${isolate(name)}`, "Send", [ratedChoice()], player);
+}
+
+function ratedChoice() {
+  return choice("Ratings", "rated", { yes: "Rated", no: "Just for fun" });
 }
 
 /** @param {App} app */
@@ -109,7 +114,7 @@ export function botOptions(app) {
     h("option", { value: "auto" }, "Auto: it follows your results"),
     LEVELS.map((label, index) => h("option", { value: String(index + 1) }, `Level ${label}`)),
   );
-  return newTable(app, "Play a bot", "Start", h("label.field", h("span", "Level"), levels));
+  return newTable(app, "Play a bot", "Start", [h("label.field", h("span", "Level"), levels)]);
 }
 
 /** @param {App} app */

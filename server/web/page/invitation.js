@@ -41,6 +41,15 @@ export function invitation(app, room) {
     app.act("leave");
     app.go(LOBBY, { replace: true });
   };
+  if (room.state.challenged)
+    return h(
+      "section.card.waiting",
+      dice,
+      heading("Challenge sent"),
+      h("p", `${app.company.challenged(room.state.challenged)} has yet to answer.`),
+      h("p.quiet", terms(options)),
+      button("Withdraw", giveUp),
+    );
   return h(
     "section.card.waiting",
     dice,

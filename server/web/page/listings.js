@@ -49,7 +49,7 @@ export class Listings {
 
   /** @param {any} message */
   hear(message) {
-    if (message.type === "record") this.record = message;
+    if (message.type === "record" && !message.your_score) this.record = message;
     else if (message.type === "leaderboard") this.leaderboard = message;
     else if (message.type === "history") this.history = message;
     else if (message.type === "lobby" && this.#timer) this.#sawTables(message);

@@ -3,11 +3,12 @@
 /** @import { App } from "./app.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { List } from "./listings.js" */
-/** @import { Listed, PastMatch, Person } from "./wire.js" */
+/** @import { Listed, PastMatch, Person, Standing } from "./wire.js" */
 import { QUICK_MATCH } from "./app.js";
 import { botOptions, friendOptions } from "./dialogs.js";
 import { h } from "./dom.js";
 import { button, cube, field, heading, icon, ornament, person, problem, row, submit } from "./parts.js";
+import { personLink, whoIsHere } from "./people.js";
 import { learnAt, readRoute } from "./route.js";
 import { date, ratingChange, terms } from "./words.js";
 
@@ -39,7 +40,7 @@ export function lobby(app) {
       ),
     ),
     h("div.column", ownSeats(app), tables(app), pastMatches(app)),
-    h("div.column", standings(app)),
+    h("div.column", whoIsHere(app), standings(app)),
   );
 }
 
@@ -144,22 +145,27 @@ function standings(app) {
   const shown = [...(leaderboard?.players ?? [])];
   if (record?.rank && !shown.some(({ player }) => player === record.player)) shown.push(record);
   shown.sort((a, b) => a.rank - b.rank);
-  const rows = shown.map(({ rank, player, name, rating, provisional, wins, losses }) =>
+  const ranked = (/** @type {Standing} */ { rank, player, name, rating, provisional, wins, losses }) =>
     h(
       "li.row",
       { key: player },
       h("span.rank", rank),
       h(
         "div.who",
-        h("div", person({ player, name }, shown), player === record?.player && h("span.badge", " you")),
+        h(
+          "div",
+          personLink(app, { player, name }, shown),
+          player === record?.player && h("span.badge", " you"),
+        ),
         h("small", `${wins} won, ${losses} lost${provisional ? " · provisional" : ""}`),
       ),
       h("b", rating),
-    ),
-  );
+    );
+  const [rows, programs] = [shown.map(ranked), leaderboard?.programs.map(ranked) ?? []];
   return card(
     "Ratings",
     rows.length ? h("ol", rows) : h("p.empty", "Finish a rated match to open the leaderboard."),
+    programs.length > 0 && h("div", h("h3", "Programs"), h("ol", programs)),
     pager(app, "leaderboard"),
   );
 }
@@ -175,7 +181,10 @@ function pastMatch(app, { room, players, scores, winner, reason, ended, rating_c
   const mine = players[0].player === app.session.me?.player ? 0 : 1;
   const result = winner === mine ? "Won" : winner === 1 - mine ? "Lost" : "Abandoned";
   const rating = not_counted ? "not counted" : rating_changes && ratingChange(rating_changes[mine]);
-  const who = [h("small", "vs "), person(players[1 - mine], players)];
+  const who = [
+    h("small", "vs "),
+    players[1 - mine].bot ? person(players[1 - mine], players) : personLink(app, players[1 - mine], players),
+  ];
   return row(
     room,
     who,

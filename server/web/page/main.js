@@ -51,7 +51,8 @@ function render() {
   document.title = [status(study?.title), "Flip"].filter(Boolean).join(" · ");
   const news = study?.narration ?? (room ? narration(room) : []);
   announce([...news, ...app.calling.map((it) => `${summons(it)}.`)]);
-  const awaiting = [...app.rooms.values()].filter(({ awaitsMe }) => awaitsMe).length;
+  const awaiting =
+    [...app.rooms.values()].filter(({ awaitsMe }) => awaitsMe).length + app.company.challenges.length;
   const now = { room, dice: room?.dice, phase: room?.state.game?.phase, awaiting };
   if (!app.identity.stored.silent) soundChange(now);
   drawn = now;
@@ -60,6 +61,7 @@ function render() {
 /** @param {string} [studying] */
 function status(studying) {
   if (app.session.lost) return "Offline";
+  if (app.company.challenges.length && !app.isPlaying) return "● A challenge";
   return app.awaited ? "● Your turn" : (studying ?? (app.room && title(app.room)));
 }
 

@@ -56,6 +56,7 @@ export function person(who, company) {
     h("bdi", who.name),
     suffix && h("small", ` ${suffix}`),
     who.bot && h("span.badge", " bot"),
+    who.program && h("span.badge", " program"),
     typeof who.rating === "number" && h("small", { title: "Rating" }, ` ${who.rating}`),
   );
 }

@@ -12,13 +12,14 @@ import { offeredSeat } from "./invitation.js";
 import { lobby } from "./lobby.js";
 import { match } from "./match.js";
 import { button, cube, heading, ornament, panel, problem } from "./parts.js";
+import { challengeOffer } from "./people.js";
 import { LOBBY, learnAt } from "./route.js";
 import { command } from "./sharing.js";
 import { isolate, summons } from "./words.js";
 
 /** @param {App} app @param {Study} [study] */
 export function page(app, study) {
-  return [header(app), study?.view() ?? screen(app)];
+  return [header(app), study?.view() ?? screen(app), challengeOffer(app)].filter((view) => view !== null);
 }
 
 /** @param {App} app */
@@ -101,6 +102,7 @@ function screen(app) {
 /** @param {App} app @param {Refusal | null} refusal */
 function noTable(app, refusal) {
   const { code } = app.route;
+  const { challenged, challenge_declined } = app.room?.state ?? {};
   const explain = (/** @type {string} */ title, /** @type {string} */ text, /** @type {Child[]} */ ...more) =>
     panel(
       title,
@@ -111,6 +113,8 @@ function noTable(app, refusal) {
     );
   switch (refusal?.code) {
     case undefined:
+      if (challenged && challenge_declined)
+        return explain("No match this time", `${app.company.challenged(challenged)} declined the challenge.`);
       return explain("This table has closed", "It was given up before the match began.");
     case "no_such_room":
       return explain("No such table", `Nothing here has the code ${code}. Check it, or ask for a new link.`);

@@ -4,7 +4,7 @@
  * @typedef {{ kind: string, face?: number, locked?: boolean, faces?: number[] }} Move
  * @typedef {{ seat: number, move: Move }} Played
  * @typedef {{ face: number, takeable: number[], most: number[] }} Change
- * @typedef {{ player: string, name: string, bot?: string, rating?: number }} Person
+ * @typedef {{ player: string, name: string, bot?: string, program?: boolean, rating?: number }} Person
  * @typedef {Person & { online: boolean }} Seat
  * @typedef {{ target: number, dice: number, clock?: number, increment: number, rated: boolean }} Options
  * @typedef {Person & { text: string, number: number }} ChatLine
@@ -14,7 +14,7 @@
  * @typedef {{ room: string, kind: string, options: Options, players: Person[], joinable: boolean }} Listed
  * @typedef {{ page: number, more: boolean }} Paged
  * @typedef {Paged & { rooms: Listed[], total: number }} Lobby
- * @typedef {Paged & { players: Standing[] }} Leaderboard
+ * @typedef {Paged & { players: Standing[], programs: Standing[] }} Leaderboard
  * @typedef {Paged & { matches: PastMatch[] }} PastMatches
  * @typedef {Person & { rank: number, provisional: boolean, wins: number, losses: number }} Standing
  * @typedef {Listed & { status: string, rated: boolean }} Preview
@@ -22,6 +22,12 @@
  * @typedef {{ rating_changes?: RatingChange[], not_counted?: boolean }} Rerating
  * @typedef {{ scores: number[], winner?: number, reason: string, ended: number }} Result
  * @typedef {Result & Rerating & { room: string, players: Person[] }} PastMatch
+ * @typedef {Person & { doing: "free" | "waiting" | "playing", kind?: string, room?: string }} OnlinePlayer
+ * @typedef {Paged & { players: OnlinePlayer[], total: number, name?: string }} Players
+ * @typedef {Person & { room: string, options: Options }} Challenge
+ * @typedef {{ opponent: Person, scores: number[], won: boolean | null, rated: boolean, ended: number }} RecentMatch
+ * @typedef {{ your_score?: { wins: number, losses: number }, online: boolean, blocked: boolean }} Relation
+ * @typedef {Standing & Relation & { recent: RecentMatch[] }} PlayerRecord
  * @typedef {{ device: string, label: string, added?: number, seen?: number, current: boolean }} Device
  * @typedef {{ type: string, [field: string]: unknown }} Request
  */
@@ -63,6 +69,8 @@
  * @property {{ offered_by: number, room?: string }} [rematch]
  * @property {number} [rematch_declined]
  * @property {number} [awaiting]
+ * @property {string} [challenged]
+ * @property {boolean} [challenge_declined]
  * @property {RatingChange[]} [rating_changes]
  * @property {boolean} [not_counted]
  */

@@ -1,0 +1,48 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.journeys.browser.browser import button, press, sees
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def test_a_player_in_the_lobby_is_challenged_declines_and_then_challenges_back(stage):
+    await stage.serve()
+    page = await stage.visit()
+    await expect(page.get_by_text("No open tables")).to_be_visible()
+    await expect(page.get_by_text("Who is here")).to_have_count(0)
+    await stage.opponent("Abacus", program=True)
+    grace = (await stage.opponent()).wire
+    here = page.locator("section:has(> h2:text-is('Who is here'))")
+    await expect(here.get_by_role("listitem")).to_contain_text(["Grace", "Abacus program"])
+
+    await press(here, "Challenge")
+    await page.get_by_label("Points to win").fill("7")
+    await press(page, "Send")
+    await expect(page.get_by_text("Grace has yet to answer")).to_be_visible()
+    (offer,) = (await grace.until("challenges"))["received"]
+    assert offer["options"]["target"] == 7
+    await grace.send(type="decline_challenge", room=offer["room"])
+    await expect(page.get_by_text("Grace declined the challenge")).to_be_visible()
+
+    await grace.send(type="challenge", player=offer["player"], options={"target": 9})
+    await expect(page.locator(".challenge")).to_contain_text("First to 9")
+    await press(page, "Accept")
+    await sees(page, "Grace’s turn")
+    await expect(page.locator(".challenge")).to_have_count(0)
+
+
+async def test_a_name_in_the_chat_leads_to_a_record_and_a_block_which_can_be_undone(stage):
+    await stage.serve()
+    page, grace = await stage.match()
+    await grace.send("chat", text="boo")
+    chat = page.get_by_role("log", name="Chat")
+
+    await press(chat, "Grace")
+    await expect(page.get_by_role("dialog")).to_contain_text("You have not played them")
+    await press(page, "Block")
+    await expect(button(page, "Unblock")).to_be_visible()
+    await expect(chat).not_to_contain_text("boo")
+
+    await press(page, "Close", "Lobby", "Ada", "Blocked players", "Unblock")
+    await expect(page.get_by_role("dialog")).to_contain_text("Nobody")
