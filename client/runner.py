@@ -144,7 +144,9 @@ class Runner:
             await asyncio.sleep(_TICK)
             self.pacing.limit_waiting()
             state = model.room and model.room.state
-            if model.outage or (state and (state.clock or state.claim or state.countdown is not None)):
+            if model.outage or (
+                state and (state.clock or state.claim or state.forfeit or state.countdown is not None)
+            ):
                 session.changed()
             alarm = model.room and room_words.alarm(model.room, model.now)
             if alarm and alarm != sounded:

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Sequence
 
-from client.commands import club, general, people, player, room, starting, study
+from client.commands import club, general, people, player, room, starting, study, tournaments
 from client.games import GAMES
 from client.state.action import Action
 from client.state.actions import DEFAULT_KIND, Open, Tell
@@ -46,6 +46,7 @@ _GROUPS = {
     "On a server": club.COMMANDS,
     "Other players": people.COMMANDS,
     "You, on a server": player.COMMANDS,
+    "Tournaments": tournaments.COMMANDS,
     "Anywhere": (general.BACK, *general.COMMANDS, HELP, QUIT),
 }
 # On the bar these come first, where a narrow window cannot crowd them out.

@@ -47,7 +47,7 @@ def _may_claim(model: Model) -> bool:
 
 def _may_rematch(model: Model) -> bool:
     room, game = room_of(model), game_in(model.room)
-    if game is None or not game.is_duel or model.lesson:
+    if game is None or not game.is_duel or model.lesson or room.state.tournament:
         return False
     offer = room.state.rematch
     return room.seated_while("finished") and not (offer and room.is_you(offer.offered_by))

@@ -47,15 +47,15 @@ def _or_with_a_diary(need: Need) -> Need:
     return need._replace(holds=lambda model: model.diary is not None or need.holds(model))
 
 
-def _path(text: str) -> Path:
+def read_path(text: str) -> Path:
     path = Path(text.strip("\"'"))
     return path.expanduser() if path.parts[:1] == ("~",) else path
 
 
 def _replay(model: Model, text: str, review: bool = False) -> Action:
     code = normal_code(text)
-    is_code = len(code) == LENGTH and code.isalnum() and model.server and not _path(text).exists()
-    return OpenReplay(code if is_code else _path(text) if text else None, review)
+    is_code = len(code) == LENGTH and code.isalnum() and model.server and not read_path(text).exists()
+    return OpenReplay(code if is_code else read_path(text) if text else None, review)
 
 
 def _step(by: int, model: Model, _: str) -> Action:
@@ -255,7 +255,7 @@ COMMANDS = (
     Command(
         "export [FILE]",
         "Save the match as a transcript, or the night as a script",
-        lambda model, text: Export(_path(text) if text else None),
+        lambda model, text: Export(read_path(text) if text else None),
         [_or_with_a_diary(need) for need in _OF_A_MATCH],
         lambda model: bool(model.study) or _is_after_match(model),
         ("save",),

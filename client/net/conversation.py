@@ -18,7 +18,9 @@ from protocol.errors import Code
 from protocol.replies import Done, Error, KnownReply, Left, Renamed, Welcome
 from protocol.requests import (
     Create,
+    CreateTournament,
     GetLobby,
+    GetTournament,
     GetPlayers,
     Hello,
     Join,
@@ -282,9 +284,9 @@ class Conversation:
     def _note_standing(self, request: Request) -> None:
         """Some requests hold for one socket only, so they are made again on each."""
         match request:
-            case GetLobby(follow=True) | GetPlayers(follow=True) | SetAway(away=True):
+            case GetLobby(follow=True) | GetPlayers(follow=True) | GetTournament(follow=True) | SetAway(away=True):
                 self._standing[type(request)] = request
-            case GetLobby() | GetPlayers(follow=False) | SetAway():
+            case GetLobby() | GetPlayers(follow=False) | GetTournament() | SetAway():
                 self._standing.pop(type(request), None)
 
     def _send_next(self) -> None:
@@ -305,6 +307,8 @@ class Conversation:
         """The answer to a request that was cut off, and must not be done twice."""
         if isinstance(ticket.request, Say) and not (ticket.line_key and self._is_shared):
             return failure("offline", "The connection broke, so your last line may not have arrived.")
+        if isinstance(ticket.request, CreateTournament):
+            return failure("offline", "The connection broke. Type tournament to see whether it was made.")
         new = [state for room, state in self.rooms.items() if room not in ticket.known]
         has_seated_us = new and isinstance(ticket.request, Create | QuickMatch)
         return {Done: Done(id=key), State: new[-1]} if has_seated_us else None

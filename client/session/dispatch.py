@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from client.net.channel import move_request
-from client.session import board, chat, club, devices, offline, people, rooms, servers, start, study
+from client.session import board, chat, club, devices, offline, people, rooms, servers, start, study, tournaments
 from client.session.core import Session
 from client.state import actions
 from client.state.action import Action
@@ -96,6 +96,9 @@ _HANDLERS: dict[type[Action], Callable[[Session, Any], Awaitable[object]]] = {
     actions.ShowDeviceCode: devices.show_code,
     actions.ShowDevices: devices.show,
     actions.SignOutDevice: devices.sign_out,
+    actions.Organise: tournaments.organise,
+    actions.ShowTournament: tournaments.show,
+    actions.ActInTournament: tournaments.act,
     actions.Hint: study.hint,
     actions.TakeBack: study.take_back,
     actions.Analyse: board.analyse,

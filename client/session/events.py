@@ -8,7 +8,7 @@ from client.games import game_in, is_mid_match
 from client.games.base import Game
 from client.net.address import parse_address
 from client.net.events import Event, Fatal, Instruction, Notice, Offline, Online, Snapshot
-from client.session import chat, club, people, rooms
+from client.session import chat, club, people, rooms, tournaments, usher
 from client.session.core import Session
 from client.state.model import Notes, Outage
 from client.state.room import SeenRoom
@@ -28,6 +28,7 @@ from protocol.replies import (
     Welcome,
 )
 from protocol.state import State
+from protocol.tournaments import Tournament
 
 
 def fold(session: Session, event: Event) -> None:
@@ -51,6 +52,8 @@ def fold(session: Session, event: Event) -> None:
             people.hear_of_players(session, event)
         case Challenges():
             people.hear_of_challenges(session, event)
+        case Tournament():
+            tournaments.hear(session, event)
         case Instruction(text, step, steps):
             model.lesson = f"Lesson {step}/{steps}: {text}"
             model.fresh.clear()
@@ -117,6 +120,7 @@ def _on_snapshot(session: Session, before: State | None, after: State) -> None:
     rooms.write_diary(session, after)
     if before and after.challenge_declined and not before.challenge_declined:
         people.hear_of_refusal(session, after)
+    usher.on_snapshot(session, before, after)
     if before and model.screens[0] == InRoom(after.room):
         _advance(session, model.seen(before), model.seen(after))
     elif before and before.status == "playing" and after.status == "finished":

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from client.games import GAMES, game_in, is_mid_match
-from client.session import chat, club, devices
+from client.session import chat, club, devices, tournaments
 from client.session.core import Session
 from client.state.actions import Back, Consider, GoTo, ShowLobby, ShowTable, Visit, Wish
 from client.state.command import Need, room_of
@@ -18,6 +18,7 @@ from protocol.errors import CommandError
 from protocol.replies import Done, Preview
 from protocol.requests import Create, GetGuide, GetPreview, Join, Leave, QuickMatch, Request, SetAway, Watch
 from protocol.state import State
+from protocol.tournaments import is_tournament_code
 
 _PARTING_SECONDS = 3
 _MOST_UNSEEN_RESULTS = 8
@@ -171,14 +172,20 @@ async def leave_other_tables(session: Session) -> None:
 
 
 async def visit(session: Session, action: Visit) -> None:
-    await go(session, (Watch if action.to_watch else Join)(room=action.room))
+    room = await tournaments.visit(session, action) if is_tournament_code(action.room) else action.room
+    if room:
+        await go(session, (Watch if action.to_watch else Join)(room=room))
 
 
 async def consider(session: Session, action: Consider) -> None:
     """A person is asked before they take a new seat. A script has said what it wants."""
     model, sit = session.model, Visit(action.room)
     is_ours = any(room.code == action.room for room in model.our_rooms)
-    if not (is_ours or session.interface.is_piped) and model.server and model.server.is_shared:
+    if (
+        not (is_ours or is_tournament_code(action.room) or session.interface.is_piped)
+        and model.server
+        and model.server.is_shared
+    ):
         preview = await session.ask(GetPreview(room=action.room), Preview)
         if preview.joinable:
             no = Back() if isinstance(model.screen, Banner) else ShowTable()

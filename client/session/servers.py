@@ -7,9 +7,19 @@ from functools import partial
 from client.games import game_in, is_mid_match
 from client.net.address import Address
 from client.net.channel import Channel, Refused
-from client.session import club, events, rooms
+from client.session import club, events, rooms, tournaments
 from client.session.core import Session
-from client.state.actions import Connect, Consider, GiveUp, GoHome, Quit, ShowLobby, ShowTable, Visit
+from client.state.actions import (
+    Connect,
+    Consider,
+    GiveUp,
+    GoHome,
+    Quit,
+    ShowLobby,
+    ShowTable,
+    ShowTournament,
+    Visit,
+)
 from client.state.command import room_of
 from client.state.model import Model, Question, Server
 from client.state.screens import Banner
@@ -63,6 +73,7 @@ async def _close_channel(session: Session) -> None:
     model.listed, model.online, model.challenges = None, None, ()
     model.people.clear()
     model.notes.clear()
+    model.tournaments.clear()
     model.messages.clear()
     await session.holding_channel.aclose()
 
@@ -113,7 +124,7 @@ async def connect(session: Session, action: Connect) -> None:
         else:
             rooms.resume(session, None)
     finally:
-        if model.room is None and model.question is None and not session.ended.done():
+        if isinstance(model.screen, Banner) and model.question is None and not session.ended.done():
             await club.show_lobby(session, ShowLobby())
 
 
@@ -141,7 +152,10 @@ async def give_up(session: Session, action: GiveUp) -> None:
     elif model.is_networked:
         await session.ask(Leave(room=room.code), Done)
         session.say(f"You {'resigned and ' * is_mid_match(room)}left room {room.code}.", "notice")
-        await club.show_lobby(session, ShowLobby())
+        if room.state.tournament:
+            await tournaments.show(session, ShowTournament(room.state.tournament))
+        else:
+            await club.show_lobby(session, ShowLobby())
     else:
         await go_home(session, GoHome())
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from client.net.address import Address
 from client.state.action import Action
 from client.state.screens import Screen
-from protocol.requests import Request
+from protocol.requests import CreateTournament, Request
 
 DEFAULT_KIND = "flip"
 
@@ -188,6 +188,25 @@ class ShowDevices(Action, frozen=True): ...
 class SignOutDevice(Action, frozen=True):
     device: str
     label: str
+    is_sure: bool = False
+
+
+# Tournaments
+
+
+class Organise(Action, frozen=True):
+    request: CreateTournament
+
+
+class ShowTournament(Action, frozen=True):
+    code: str
+
+
+class ActInTournament(Action, frozen=True):
+    code: str
+    verb: str  # join, withdraw, start, end, export or qr
+    path: Path | None = None  # for export
+    on_light: bool = False  # for qr
     is_sure: bool = False
 
 

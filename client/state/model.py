@@ -15,6 +15,7 @@ from protocol.games import GameGuide
 from protocol.replies import Lobby, OpenChallenge, Players
 from protocol.requests import QuickMatch
 from protocol.state import State
+from protocol.tournaments import Tournament
 
 Tone = Literal["plain", "notice", "error", "chat", "coach", "move", "score", "result", "aside"]
 
@@ -85,6 +86,7 @@ class Model:
     listed: Lobby | None = None
     online: Players | None = None  # the first page
     challenges: Sequence[OpenChallenge] = ()  # those received
+    tournaments: dict[str, Tournament] = field(default_factory=dict)  # the one last heard of comes last
 
     screens: list[Screen] = field(default_factory=lambda: [Banner()])  # a base, any studies, then a page
     selection: Selection = field(default_factory=Selection)

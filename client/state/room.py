@@ -78,6 +78,9 @@ class SeenRoom:
     def claim_in(self, now: float) -> float | None:
         return self._run_down(self.state.claim.left, now) if self.state.claim else None
 
+    def forfeit_in(self, now: float) -> float | None:
+        return self._run_down(self.state.forfeit.left, now) if self.state.forfeit else None
+
     def countdown(self, now: float) -> float | None:
         return None if self.state.countdown is None else self._run_down(self.state.countdown, now)
 

@@ -50,6 +50,13 @@ class LobbySheet(Sheet):
 
 
 @dataclass(frozen=True)
+class TournamentSheet(Sheet):
+    """It is drawn afresh at each word of its tournament."""
+
+    code: str = ""
+
+
+@dataclass(frozen=True)
 class QrCode:
     link: str
     on_light: bool = False  # without colour, only the player can tell us the background

@@ -37,7 +37,11 @@ def calls(model: Model) -> list[Call]:
     """The most pressing first: a running clock or countdown, then a person, then a bot, then a result."""
 
     def slack(room: SeenRoom) -> tuple[bool, bool, bool]:
-        return room.state.status == "finished", not (room.state.clock or room.state.claim), room.has_bot
+        return (
+            room.state.status == "finished",
+            not (room.state.clock or room.state.claim or room.state.forfeit),
+            room.has_bot,
+        )
 
     hidden = [room for room in model.our_rooms if model.is_networked and model.screen != InRoom(room.code)]
     return [call for room in sorted(hidden, key=slack) if (call := call_from(model, room))]

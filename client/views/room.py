@@ -44,7 +44,7 @@ def invitation(model: Model, room: SeenRoom) -> list[str]:
 def describe(model: Model, room: SeenRoom) -> list[str]:
     if game := game_in(room):
         lines = game.describe(room, model.now)
-        if room.state.status == "finished" and any(room.state.tally):
+        if room.state.status == "finished" and any(room.state.tally) and not room.state.tournament:
             lines.append(room_words.tally(room))
         return [*lines, *filter(None, [room_words.ratings(room)])]
     lines = [room_words.without_table(room, model.people)]

@@ -12,6 +12,7 @@ from protocol.replies import Preview
 from protocol.state import RatingChange, ResolvedOptions
 
 _LOW_CLOCKS = (10, 30)
+_FORFEIT_SHOWN, _FORFEIT_NEAR = 45, 30
 _LAST_CALL = 5
 
 
@@ -63,7 +64,9 @@ def without_table(room: SeenRoom, names: Mapping[str, str]) -> str:
 def heading(room: SeenRoom) -> list[str]:
     state, game = room.state, GAMES.get(room.state.kind)
     parts = [game.summarise(state.options)] if game else []
-    if any(state.tally) and len(room.names) == 2:
+    if state.round:
+        parts.append(f"round {state.round}")
+    elif any(state.tally) and len(room.names) == 2:
         near = 0 if room.is_hot_seat else room.seat or 0
         parts.append(f"tally {state.tally[near]}-{state.tally[1 - near]}")
     if state.spectators:
@@ -107,10 +110,26 @@ def ratings(room: SeenRoom) -> str | None:
     return f"Ratings: {', '.join(each)}."
 
 
+def _forfeit(room: SeenRoom, now: float) -> str | None:
+    """A tournament's wait is not shown at each move, but only where it may matter."""
+    forfeit, left = room.state.forfeit, room.forfeit_in(now) or 0
+    if forfeit is None:
+        return None
+    is_offline = not all(room.state.seats[seat].online for seat in forfeit.against)
+    if not (forfeit.no_show or is_offline or left < _FORFEIT_SHOWN):
+        return None
+    if any(map(room.is_you, forfeit.against)):
+        return f"Move within {minutes(left)}, or you forfeit the match."
+    names = " and ".join(room.names[seat] for seat in forfeit.against)
+    return f"{names} must move within {minutes(left)}, or forfeit."
+
+
 def situation(room: SeenRoom, now: float) -> str | None:
     """What stands open between the players, beyond the game."""
     if (away := room.state.awaiting) is not None and not room.is_you(away):
         return f"{room.names[away]} is away. No clock runs until they have seen the table."
+    if room.state.forfeit:
+        return _forfeit(room, now)
     if claim := room.state.claim:
         name, left = room.names[claim.against], room.claim_in(now) or 0
         when = f"in {minutes(left)}" if left else "now"
@@ -134,6 +153,13 @@ def alarm(room: SeenRoom, now: float) -> str | None:
     """What the passing of time alone has brought about. The same words stand until the next stage."""
     if room.may_claim(now):
         return situation(room, now)
+    forfeit = room.state.forfeit
+    if (
+        forfeit
+        and any(map(room.is_you, forfeit.against))
+        and (room.forfeit_in(now) or 0) < _FORFEIT_NEAR < forfeit.left
+    ):
+        return f"Move within {_FORFEIT_NEAR} seconds, or you forfeit the match."
     if (game := game_in(room)) and 0 < (room.countdown(now) or 0) < _LAST_CALL and game.awaits_us(room):
         return f"The table plays in under {_LAST_CALL} seconds."
     clock = room.state.clock
@@ -187,7 +213,11 @@ def _presence(before: SeenRoom, after: SeenRoom) -> list[str]:
 
 
 def _stage(room: SeenRoom | None) -> object:
-    return room and (room.state.claim and room.state.claim.against, room.state.rematch, room.state.awaiting)
+    if room is None:
+        return None
+    claim, forfeit = room.state.claim, room.state.forfeit
+    owing = forfeit and [(seat, room.state.seats[seat].online) for seat in forfeit.against]
+    return claim and claim.against, room.state.rematch, room.state.awaiting, owing
 
 
 def news(before: SeenRoom | None, after: SeenRoom) -> list[Line]:

@@ -13,6 +13,7 @@ import { Room } from "./room.js";
 import { LOBBY } from "./route.js";
 import { Session } from "./session.js";
 import { keepNote } from "./storage.js";
+import { Tournaments, isTournament } from "./tournaments.js";
 import { readTranscript } from "./transcript.js";
 import { isolate } from "./words.js";
 
@@ -33,6 +34,8 @@ export class App {
     tell: (text) => this.tell(text),
     isPlaying: () => this.isPlaying,
   });
+  /** @type {Tournaments} */
+  tournaments = new Tournaments(this);
   session = new Session(this.identity, {
     heard: (message) => this.#hear(message),
     entered: (linked) => this.#enter(linked),
@@ -217,9 +220,16 @@ export class App {
     if (route.learn) return this.listings.stop();
     if (!route.code) return this.listings.follow();
     this.listings.stop();
+    if (isTournament(route.code)) return this.#enterWith(this.tournaments.follow(route.code));
     const known = this.room && (route.watching || this.room.seat !== null);
     if (!known && route.code !== this.#wanted && !(await this.#mayEnter(route))) return;
-    const { refusal } = await this.ask({ type: route.watching ? "watch" : "join", room: route.code });
+    this.#enterWith(this.ask({ type: route.watching ? "watch" : "join", room: route.code }));
+  }
+
+  /** @param {Promise<{ refusal?: Refusal }>} asking */
+  async #enterWith(asking) {
+    const route = this.route;
+    const { refusal } = await asking;
     if (refusal && refusal !== OFFLINE && route === this.route) this.turnedAway = refusal;
     this.changed();
   }
@@ -270,12 +280,14 @@ export class App {
     else if (message.type === "chat" && room) this.#sawChat(message, room);
     else if (message.type === "recent_chat" && room) room.chat = message.lines;
     else if (message.type === "transcript" && room) room.games = readTranscript(message.lines);
+    else if (message.type === "tournament") this.tournaments.known.set(message.code, message);
     else if (message.type === "left" && room) this.#left(room);
     else this.listings.hear(message);
   }
 
   /** @param {Welcome} welcome */
   #welcomed({ player, rooms }) {
+    if (!isTournament(this.route.code)) this.tournaments.known.clear();
     if (!rooms.includes(this.#wanted)) this.#wanted = "";
     for (const [code, room] of this.rooms)
       if (room.player !== player || (code !== this.route.code && !rooms.includes(code)))
@@ -306,6 +318,7 @@ export class App {
 
     if (state.challenged && state.challenge_declined && before?.status === "waiting" && !onShow)
       this.tell(`${this.company.challenged(state.challenged)} declined the challenge.`);
+    this.tournaments.sawTable(room, before);
     if (onShow && rematch?.room && before && !before.rematch?.room) this.followRematch(room, rematch.room);
     else if (onShow) this.#fetchMissedMoves(room);
     if (this.route.code || this.route.link || !before || status === before.status) return;

@@ -4,11 +4,9 @@
 /** @import { Device } from "./wire.js" */
 import { h } from "./dom.js";
 import { button, dialogTitle, problem, row } from "./parts.js";
-import { qrCode } from "./qr.js";
+import { qrPicture } from "./qr.js";
 import { command, linkToCopy, serverUrl } from "./sharing.js";
 import { count, date } from "./words.js";
-
-const QUIET_ZONE = 4;
 
 /** @param {App} app @param {string} type Of the request. @param {string} answer Of its answer. */
 async function fetchOne(app, type, answer, fields = {}) {
@@ -42,16 +40,6 @@ export async function linkDevice(app) {
       wayOut(app),
     ),
   );
-}
-
-/** @param {string} url */
-function qrPicture(url) {
-  const grid = qrCode(url);
-  if (!grid) return null;
-  const d = grid.flatMap((line, y) => line.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join("");
-  const side = grid.length + 2 * QUIET_ZONE;
-  const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
-  return h("svg.qr", { viewBox, role: "img", "aria-label": "QR code of the link" }, h("path", { d }));
 }
 
 /** @param {App} app @param {string} [signingOut] */

@@ -53,40 +53,51 @@ export function rules(app) {
   );
 }
 
-/** @param {string} legend @param {string} name @param {Record<string, string>} labels The first is the default. */
-function choice(legend, name, labels) {
-  const options = Object.entries(labels).map(([value, label], index) =>
-    h("label", h("input", { type: "radio", name, value, checked: index === 0 }), h("span", label)),
+/** @param {string} legend @param {string} name @param {Record<string, string>} labels */
+export function choice(legend, name, labels, usual = Object.keys(labels)[0]) {
+  const options = Object.entries(labels).map(([value, label]) =>
+    h("label", h("input", { type: "radio", name, value, checked: value === usual }), h("span", label)),
   );
   return h("fieldset", h("legend", legend), h("div.choice", options));
 }
 
-/** @param {App} app @param {string} heading @param {string} action @param {Child[]} fields @param {string} [player] Whom it challenges. */
-function newTable(app, heading, action, fields, player) {
-  const onsubmit = submit(({ target, dice, time, bot, listed, rated }) => {
-    const [clock, increment] = time.split("+").map(Number);
-    const options = {
-      target: Number(target),
-      dice: Number(dice),
-      clock: clock || null,
-      increment,
-      bot,
-      rated: rated === "yes",
-    };
-    if (player) app.seek({ type: "challenge", player, options });
-    else app.seek({ type: "create", game: "flip", private: listed !== "yes", options });
-  });
-  return h(
-    "form",
-    { onsubmit, key: heading },
-    dialogTitle(heading),
-    fields,
+export function matchFields() {
+  return [
     h(
       "div.row",
       field("Points to win", { name: "target", type: "number", min: 1, max: 500, value: 50 }),
       field("Dice each", { name: "dice", type: "number", min: 1, max: 9, value: 5 }),
     ),
     choice("Clock, with a few seconds added each move", "time", CLOCKS),
+  ];
+}
+
+/** @param {Record<string, string>} values Of a form with `matchFields`. */
+export function matchOptions({ target, dice, time, bot, rated }) {
+  const [clock, increment] = time.split("+").map(Number);
+  return {
+    target: Number(target),
+    dice: Number(dice),
+    clock: clock || null,
+    increment,
+    bot,
+    rated: rated === "yes",
+  };
+}
+
+/** @param {App} app @param {string} heading @param {string} action @param {Child[]} fields @param {string} [player] Whom it challenges. */
+function newTable(app, heading, action, fields, player) {
+  const onsubmit = submit((values) => {
+    const options = matchOptions(values);
+    if (player) app.seek({ type: "challenge", player, options });
+    else app.seek({ type: "create", game: "flip", private: values.listed !== "yes", options });
+  });
+  return h(
+    "form",
+    { onsubmit, key: heading },
+    dialogTitle(heading),
+    fields,
+    matchFields(),
     dialogButtons(app, action),
   );
 }

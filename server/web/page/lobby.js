@@ -39,7 +39,7 @@ export function lobby(app) {
         start("bot", "Play a bot", "At your level, with hints", () => app.show(botOptions)),
       ),
     ),
-    h("div.column", ownSeats(app), tables(app), pastMatches(app)),
+    h("div.column", ownSeats(app), ownTournaments(app), tables(app), pastMatches(app)),
     h("div.column", whoIsHere(app), standings(app)),
   );
 }
@@ -85,6 +85,17 @@ function ownSeats(app) {
 }
 
 /** @param {App} app */
+function ownTournaments(app) {
+  const rows = [...app.tournaments.known.values()]
+    .filter(({ status }) => status !== "finished")
+    .map(({ code, name, round, rounds }) => {
+      const open = button("Open", () => app.go({ code }), ".small");
+      return row(code, [h("bdi", name)], round ? `Round ${round} of ${rounds}` : "Not started", open);
+    });
+  return rows.length > 0 && card("Your tournaments", h("ul", rows));
+}
+
+/** @param {App} app */
 function tables(app) {
   const { rooms = [], total } = app.listings.lobby ?? {};
   const company = rooms.flatMap(({ players }) => players);
@@ -112,6 +123,11 @@ function tables(app) {
       h("button", "Go"),
     ),
     !app.navigation.dialog && problem(app.problem),
+    button(
+      "Organise a tournament",
+      () => app.onceLoaded(import("./standings.js"), ({ organise }) => app.show(organise)),
+      ".plain.small",
+    ),
     h(
       "p.quiet",
       "Roulette and Craps tables are for the terminal: play them with ",

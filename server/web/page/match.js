@@ -28,6 +28,7 @@ export function match(app, room) {
 /** @param {App} app @param {Room} room */
 function facts(app, room) {
   const { game, options, rated, spectators, tally, status, room: code } = room.state;
+  const { tournament, round } = room.state;
   const near = room.seat ?? 0;
   const rating = room.seat !== null && room.state.rating_changes?.[room.seat].after;
   const won = (/** @type {number} */ seat) =>
@@ -43,7 +44,8 @@ function facts(app, room) {
     h("p.quiet", terms({ ...options, rated }), h("br"), `Table ${code}`),
     spectators > 0 && h("p.quiet", icon("eye"), " ", count(spectators, "spectator")),
     rating && h("p", `Your rating is now ${rating}.`),
-    tally.some(Boolean) && h("p", `Matches won: ${won(near)}, ${won(1 - near)}`),
+    tournament && h("p", `Round ${round} of a tournament. `, h("a", { href: `#${tournament}` }, "Standings")),
+    !tournament && tally.some(Boolean) && h("p", `Matches won: ${won(near)}, ${won(1 - near)}`),
   );
 }
 

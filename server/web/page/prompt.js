@@ -20,6 +20,8 @@ import {
   sum,
 } from "./words.js";
 
+const FORFEIT_SHOWN_SECONDS = 45;
+
 /** @param {App} app @param {Room} room @param {Game} game */
 export function prompt(app, room, game) {
   const [headline, detail] = situation(room, game);
@@ -39,7 +41,7 @@ export function prompt(app, room, game) {
     h(
       "div.words",
       heading(headline),
-      h("p", previewText(room) || claimCountdown(room) || absence(room) || detail),
+      h("p", previewText(room) || claimCountdown(room) || forfeitCountdown(room, detail) || absence(room) || detail),
       offer && h("strong", offer),
     ),
     h("div.actions", actions(app, room, game), reviewButton(app, room, game)),
@@ -85,7 +87,8 @@ export function takeButton(controls, room, game) {
 
 /** @param {App} app @param {Room} room */
 function afterMatch(app, room) {
-  const { rematch } = room.state;
+  const { rematch, tournament: code } = room.state;
+  if (code) return [button("Standings", () => app.go({ code }), ".primary")];
   const next = rematch?.room;
   const lobby = button("Lobby", () => app.go(LOBBY));
   if (next) return [button("Go to the rematch", () => app.followRematch(room, next), ".primary"), lobby];
@@ -96,6 +99,22 @@ function afterMatch(app, room) {
     button("Accept the rematch", () => app.act("rematch"), ".primary"),
     button("Decline", () => app.act("decline_rematch")),
   ];
+}
+
+/** A tournament's wait is not shown at each move, but only where it may matter. @param {Room} room @param {string} detail */
+function forfeitCountdown(room, detail) {
+  const { forfeit, seats } = room.state;
+  if (!forfeit) return null;
+  const left = forfeit.left - room.age;
+  const isNear = left < FORFEIT_SHOWN_SECONDS;
+  if (!forfeit.no_show && !isNear && forfeit.against.every((seat) => seats[seat].online)) return null;
+  const isMine = forfeit.against.some((seat) => seat === room.seat);
+  const who = isMine ? "You" : forfeit.against.map((seat) => nameAt(room, seat)).join(" and ");
+  return h(
+    "span",
+    isMine && !isNear && `${detail} `,
+    h("span.claim", `${who} must move in ${minutes(left)}, or forfeit.`),
+  );
 }
 
 /** @param {Room} room */

@@ -1,5 +1,8 @@
 /** A QR code (ISO/IEC 18004) for a link: versions 1 to 6, in byte mode, at level L, with mask 0. */
 
+import { h } from "./dom.js";
+
+const QUIET_ZONE = 4;
 /** By version: the blocks, and the data and the check bytes of each. */
 const VERSIONS = [
   [1, 19, 7],
@@ -11,6 +14,16 @@ const VERSIONS = [
 ];
 // Level L and mask 0, with their own check bits.
 const FORMAT = "111011111000100";
+
+/** @param {string} url */
+export function qrPicture(url) {
+  const grid = qrCode(url);
+  if (!grid) return null;
+  const d = grid.flatMap((line, y) => line.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join("");
+  const side = grid.length + 2 * QUIET_ZONE;
+  const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
+  return h("svg.qr", { viewBox, role: "img", "aria-label": "QR code of the link" }, h("path", { d }));
+}
 
 /** The modules, row by row, and true where dark; null if the text is too long. @param {string} text */
 export function qrCode(text) {

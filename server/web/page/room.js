@@ -73,7 +73,7 @@ export class Room {
   }
 
   get ticking() {
-    return typeof this.state.clock?.running === "number" || Boolean(this.state.claim);
+    return typeof this.state.clock?.running === "number" || Boolean(this.state.claim ?? this.state.forfeit);
   }
 
   /** Seconds since the snapshot was made. */

@@ -15,7 +15,11 @@ import { button, cube, heading, ornament, panel, problem } from "./parts.js";
 import { challengeOffer } from "./people.js";
 import { LOBBY, learnAt } from "./route.js";
 import { command } from "./sharing.js";
+import { isTournament } from "./tournaments.js";
 import { isolate, summons } from "./words.js";
+
+/** @type {typeof import("./standings.js") | undefined} */
+let standings;
 
 /** @param {App} app @param {Study} [study] */
 export function page(app, study) {
@@ -90,6 +94,7 @@ function screen(app) {
   const { barrier, me } = app.session;
   if (route.link && barrier?.code !== "bad_password") return askToLink(app, route.link);
   if (barrier) return blocked(app, barrier);
+  if (me && isTournament(route.code) && !turnedAway) return tournament(app);
   if (!me || (route.code && !room && !turnedAway && !preview))
     return panel("loading", heading("Connecting…"));
   if (route.learn) return panel("loading", heading("Loading…"), problem(app.problem));
@@ -97,6 +102,18 @@ function screen(app) {
   if (preview) return offeredSeat(app, preview);
   if (turnedAway || !room) return noTable(app, turnedAway);
   return room.state.game || room.state.status === "waiting" ? match(app, room) : noTable(app, null);
+}
+
+/** @param {App} app */
+function tournament(app) {
+  const known = app.tournaments.known.get(app.route.code);
+  if (known && standings) return standings.tournament(app, known);
+  if (!standings && !app.problem)
+    app.onceLoaded(import("./standings.js"), (module) => {
+      standings = module;
+      app.changed();
+    });
+  return panel("loading", heading("Connecting…"), problem(app.problem));
 }
 
 /** @param {App} app @param {Refusal | null} refusal */
@@ -118,6 +135,8 @@ function noTable(app, refusal) {
       return explain("This table has closed", "It was given up before the match began.");
     case "no_such_room":
       return explain("No such table", `Nothing here has the code ${code}. Check it, or ask for a new link.`);
+    case "no_such_tournament":
+      return explain("No such tournament", refusal.message);
     case "terminal_only":
       return explain(
         "This table is for the terminal",

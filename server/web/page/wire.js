@@ -73,6 +73,18 @@
  * @property {boolean} [challenge_declined]
  * @property {RatingChange[]} [rating_changes]
  * @property {boolean} [not_counted]
+ * @property {string} [tournament]
+ * @property {number} [round]
+ * @property {{ against: number[], left: number, no_show: boolean }} [forfeit]
+ */
+
+/**
+ * @typedef {Person & { rank: number, points: number, tiebreak: number, margin: number, withdrawn: boolean }} Entrant
+ * @typedef {{ winner: string | null, scores: number[] | null, reason: string | null }} Ending
+ * @typedef {Ending & { players: Person[], room: string | null, finished: boolean }} Pairing
+ * @typedef {{ name: string, format: string, organiser: Person, options: Options, wait: number, tiebreak: string }} Terms
+ * @typedef {{ status: string, round: number, rounds: number, tables: Pairing[], byes: Person[] }} Stage
+ * @typedef {Terms & Stage & { code: string, standings: Entrant[] }} Tournament
  */
 
 /**

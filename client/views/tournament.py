@@ -1,0 +1,159 @@
+"""A tournament: its standings and tables as a sheet, and its news in sentences."""
+
+from collections.abc import Sequence
+
+from client.drawing.text import clip, count, minutes, pad
+from client.games import GAMES
+from client.state.actions import DEFAULT_KIND, ActInTournament, Visit
+from client.state.model import Server
+from client.state.room import tag
+from client.state.screens import Row, Sheet, TournamentSheet
+from protocol.text import name_key
+from protocol.tournaments import Named, Pairing, Tournament
+
+_NAME_WIDTH = 24
+_FORMATS = {"swiss": "Swiss", "round_robin": "Round robin"}
+_HOW = {
+    "absence": "by forfeit",
+    "withdrawal": "without play",
+    "resignation": "by resignation",
+    "time": "on time",
+}
+
+ABOUT = Sheet(
+    "Tournaments",
+    [
+        Row("To play in one, type join and its code. To look on, type watch and its code."),
+        Row(""),
+        Row("To organise one, type organise and its name, with any options:"),
+        Row("  organise Friday cup", "title"),
+        Row("  organise Winter league format=round-robin target=20 clock=5+3", "title"),
+        Row("  organise Lunch cup rounds=3 wait=60", "title"),
+        Row(""),
+        Row(
+            "It is Swiss unless you say otherwise. Whoever takes more than wait seconds over a move forfeits."
+        ),
+    ],
+)
+
+
+def link_to(server: Server | None, tournament: Tournament) -> str | None:
+    return f"{server.invite_url}#{tournament.code}" if server and server.has_page else None
+
+
+def _names(tournament: Tournament) -> dict[str, str]:
+    keys = [name_key(one.name) for one in tournament.standings]
+    return {
+        one.player: clip(one.name, _NAME_WIDTH - 5) + tag(one.player) if keys.count(key) > 1 else one.name
+        for one, key in zip(tournament.standings, keys, strict=True)
+    }
+
+
+def _name(one: Named, names: dict[str, str]) -> str:
+    return names.get(one.player, one.name)
+
+
+def _stage(tournament: Tournament) -> str:
+    if tournament.status == "waiting":
+        return f"{count(len(tournament.standings), 'player')} so far"
+    if tournament.status == "playing":
+        return f"round {tournament.round} of {tournament.rounds}"
+    return "final standings" if tournament.round else "called off"
+
+
+def _table(table: Pairing, names: dict[str, str]) -> str:
+    first, second = (_name(one, names) for one in table.players)
+    if not table.finished:
+        return f"{first} v {second}"
+    if table.winner is None:
+        return f"{first} and {second} both forfeit"
+    winner, loser = (first, second) if table.winner == table.players[0].player else (second, first)
+    score = "-".join(map(str, sorted(table.scores or (), reverse=True)))
+    return f"{winner} beat {loser} {_HOW.get(table.reason or '', score)}"
+
+
+def own_part(tournament: Tournament, player: str) -> str:
+    """Where this player stands, and what comes next for them."""
+    own, table = tournament.entrant(player), tournament.table_of(player)
+    if tournament.status == "finished":
+        names = _names(tournament)
+        best = [_name(one, names) for one in tournament.standings if one.rank == 1 and one.points]
+        won = f"{' and '.join(best)} won {tournament.name}." if best else f"{tournament.name} is over."
+        return won + (
+            f" You are number {own.rank}, with {count(own.points, 'point')}." if own and best else ""
+        )
+    if own is None:
+        return ""
+    if own.withdrawn:
+        return "You are withdrawn. Join again to play in the next round."
+    if tournament.status == "waiting":
+        return f"You are in. You will be taken to your table when {tournament.organiser.name} starts it."
+    if table and not table.finished:
+        return "Your match is under way."
+    has_bye = any(one.player == player for one in tournament.byes)
+    is_last = tournament.round >= tournament.rounds
+    then = "The last matches are being played." if is_last else "You will be taken to your next table."
+    return "You have the bye. " * has_bye + then
+
+
+def _choices(tournament: Tournament, player: str) -> list[Row]:
+    own, table, status = tournament.entrant(player), tournament.table_of(player), tournament.status
+    is_in, organises = own is not None and not own.withdrawn, tournament.organiser.player == player
+    offers = (
+        ("join", "Join and play", status != "finished" and not is_in),
+        ("start", "Start the first round", status == "waiting" and organises),
+        ("qr", "Show the link as a QR code", status != "finished"),
+        ("export", "Save the standings as CSV", tournament.round > 0),
+        ("withdraw", "Withdraw", status != "finished" and is_in),
+        ("end", "End the tournament now", status != "finished" and organises),
+    )
+    rows = [Row(text, action=ActInTournament(tournament.code, verb)) for verb, text, fits in offers if fits]
+    if table and table.room and not table.finished:
+        rows.insert(0, Row("Go to your table", action=Visit(table.room)))
+    return rows
+
+
+def _standings(tournament: Tournament, player: str, names: dict[str, str]) -> list[Row]:
+    if not tournament.round:
+        return [Row(f"Players: {', '.join(names.values()) or 'none yet'}.")]
+    rows = [Row(f"Rank  {pad('Name', _NAME_WIDTH)}  Points  Played  Tie-break  Margin", "title")]
+    for one in tournament.standings:
+        name, is_you = pad(clip(_name(one, names), _NAME_WIDTH), _NAME_WIDTH), one.player == player
+        figures = f"{one.points:>6}  {one.played:>6}  {one.tiebreak:>9}  {one.margin:>6}"
+        text = f"{one.rank:>4}  {name}  {figures}{'  you' * is_you}{'  withdrawn' * one.withdrawn}"
+        rows.append(Row(text, "tone.notice" if is_you else "dim" * one.withdrawn))
+    return rows
+
+
+def sheet(tournament: Tournament, server: Server | None, player: str) -> TournamentSheet:
+    names, game = _names(tournament), GAMES[DEFAULT_KIND]
+    terms = [_FORMATS.get(tournament.format, tournament.format), game.summarise(tournament.options)]
+    terms.append(f"{minutes(tournament.wait)} a move, or forfeit")
+    rows = [Row(", ".join(filter(None, terms)) + ".", "dim")]
+    if tournament.status != "finished":
+        link = link_to(server, tournament)
+        rows.append(Row(f"To join: the code {tournament.code}" + (f", or {link}" if link else "")))
+    if part := own_part(tournament, player):
+        rows.append(Row(part, "tone.notice"))
+    rows += [Row(""), *_choices(tournament, player), Row(""), *_standings(tournament, player, names)]
+    if tournament.round:
+        rows += [Row(tournament.tiebreak, "dim"), Row(""), Row(f"Round {tournament.round}", "title")]
+    for table in tournament.tables:
+        visit = Visit(table.room, to_watch=table is not tournament.table_of(player)) if table.room else None
+        rows.append(Row(_table(table, names), action=visit, key=table.room or ""))
+    rows += [Row(f"{_name(one, names)} has the bye.") for one in tournament.byes]
+    return TournamentSheet(f"{tournament.name}: {_stage(tournament)}", rows, code=tournament.code)
+
+
+def news(before: Tournament, after: Tournament) -> Sequence[str]:
+    """Within one round, or before the first."""
+    names = _names(before) | _names(after)
+    was, now = ({one.player for one in it.standings if not one.withdrawn} for it in (before, after))
+    ended = [
+        new for old, new in zip(before.tables, after.tables, strict=False) if new.finished > old.finished
+    ]
+    return [
+        *(f"{names[player]} joins." for player in now - was),
+        *(f"{_table(table, names)}." for table in ended),
+        *(f"{names[player]} is withdrawn." for player in was - now),
+    ]

@@ -1,0 +1,74 @@
+"""A tournament as its organiser and its players see it in a terminal."""
+
+import pytest
+
+from client.session import usher
+from client.state.screens import InRoom, TournamentSheet
+from tests.client.conftest import Rolls
+from tests.harness import eventually
+
+
+@pytest.fixture
+def cup(serve, player):
+    async def organise(terms, *names):
+        url = (await serve(rng=Rolls(1, 6))).url
+        host = player("host", url, lobby=True)
+        await host.see("Lobby of")
+        code = (await host.do(f"organise Friday cup format=round-robin dice=1 {terms}", r"the code (\w+)"))[1]
+        entrants = []
+        for name in names:
+            entrants.append(player(name, url, join=code.lower()))
+            await entrants[-1].see("You are in")
+            await host.see(f"{name} joins")
+        return host, *entrants
+
+    return organise
+
+
+async def test_players_are_taken_to_each_table_and_back_and_the_organiser_saves_the_standings(cup, tmp_path):
+    host, *entrants = await cup("target=1", "=ann", "bob", "cy")
+
+    host.type("tournament start")
+    for number in (1, 2, 3):
+        await host.see(f"Friday cup: round {number} of 3")
+        first = (await host.see(r"\d\. (\S+) v "))[1]
+        mover = next(one for one in entrants if one.runner.session.launch.name == first)
+        await mover.see(f"Round {number} begins")
+        await mover.see("Your turn: ")
+        mover.type("play 6")
+
+    await host.see("final standings")
+    for one in entrants:
+        await eventually(lambda one=one: "final standings" in one.screen)
+        assert "rematch" not in one.text
+    await host.do("tournament export", "Saved the standings")
+    (file,) = tmp_path.glob("*.csv")
+    assert ",'=ann," in file.read_text(encoding="utf-8-sig")
+
+
+async def test_the_wait_is_shown_to_both_and_the_result_stays_a_while_on_the_full_screen(cup, monkeypatch):
+    monkeypatch.setattr(usher, "RESULT_SECONDS", 0.3)
+    host, ann, bob = await cup("wait=2", "ann", "bob")
+    bob.is_linear = False
+
+    host.type("tournament start")
+
+    await ann.see(r"Move within 0:0\d, or you forfeit")
+    await eventually(lambda: "ann must move within 0:0" in bob.screen)
+    await eventually(lambda: bob.model.room.state.status == "finished")
+    assert isinstance(bob.model.screen, InRoom)
+    await eventually(lambda: isinstance(bob.model.screen, TournamentSheet))
+    assert "bob beat ann by forfeit" in bob.screen
+
+
+async def test_withdrawing_ending_and_mistakes(cup):
+    host, ann = await cup("", "ann")
+
+    await ann.do("tournament start", "Only the organiser")
+    await ann.do("tournament withdraw", "Players: none yet")
+    await host.do("organise Cup format=knockout", "format=swiss or")
+    await host.do("organise Cup rounds=many", "whole number")
+    await host.do("organise Cup target=9999", "at most 500")
+    await host.do("tournament TAAAAAAA", "no tournament TAAAAAAA")
+    await host.do("tournament end", "Type yes or no")
+    await host.do("yes", "called off")
