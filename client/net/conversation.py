@@ -20,8 +20,8 @@ from protocol.requests import (
     Create,
     CreateTournament,
     GetLobby,
-    GetTournament,
     GetPlayers,
+    GetTournament,
     Hello,
     Join,
     QuickMatch,
@@ -284,7 +284,12 @@ class Conversation:
     def _note_standing(self, request: Request) -> None:
         """Some requests hold for one socket only, so they are made again on each."""
         match request:
-            case GetLobby(follow=True) | GetPlayers(follow=True) | GetTournament(follow=True) | SetAway(away=True):
+            case (
+                GetLobby(follow=True)
+                | GetPlayers(follow=True)
+                | GetTournament(follow=True)
+                | SetAway(away=True)
+            ):
                 self._standing[type(request)] = request
             case GetLobby() | GetPlayers(follow=False) | GetTournament() | SetAway():
                 self._standing.pop(type(request), None)

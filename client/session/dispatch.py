@@ -4,7 +4,19 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from client.net.channel import move_request
-from client.session import board, chat, club, devices, offline, people, rooms, servers, start, study, tournaments
+from client.session import (
+    board,
+    chat,
+    club,
+    devices,
+    offline,
+    people,
+    rooms,
+    servers,
+    start,
+    study,
+    tournaments,
+)
 from client.session.core import Session
 from client.state import actions
 from client.state.action import Action

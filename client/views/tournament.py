@@ -85,7 +85,7 @@ def own_part(tournament: Tournament, player: str) -> str:
     if own is None:
         return ""
     if own.withdrawn:
-        return "You are withdrawn. Join again to play in the next round."
+        return "You are withdrawn. Join again to play in any rounds to come."
     if tournament.status == "waiting":
         return f"You are in. You will be taken to your table when {tournament.organiser.name} starts it."
     if table and not table.finished:

@@ -35,10 +35,14 @@ class LiveTournament:
         self.names: dict[str, str] = {}
         self._with = dependencies
         self._pool = pool
+        self._report: tuple[int, dict[str, str], wire.Tournament] | None = None
         self._turn = asyncio.Lock()
 
     def report(self) -> wire.Tournament:
-        return report(self.code, self.seq, self.state, self.names)
+        """Kept, as a whole club may ask at once."""
+        if self._report is None or self._report[:2] != (self.seq, self.names):
+            self._report = self.seq, dict(self.names), report(self.code, self.seq, self.state, self.names)
+        return self._report[2]
 
     async def create(self, terms: Created) -> bool:
         """False if the code is taken."""
@@ -59,9 +63,11 @@ class LiveTournament:
                 outcomes = await self._read()
                 events = decisions.score(self.state, outcomes)
                 events += decide(fold(self.state, events))
-                if (after := fold(self.state, events)).needs_round():
-                    events += await self._pair(after)
-                if not events or await self._commit(events, fold(self.state, events)):
+                after = fold(self.state, events)
+                while after.needs_round():  # again, after a round in which nothing is played
+                    events += (paired := await self._pair(after))
+                    after = fold(after, paired)
+                if not events or await self._commit(events, after):
                     return
 
     async def _read(self) -> dict[str, Outcome]:

@@ -9,7 +9,7 @@ from protocol.tournaments import MOST_ENTRANTS
 from server.games.base import Outcome
 from server.tournaments import events, pairing
 from server.tournaments.events import TournamentEvent
-from server.tournaments.tournament import Tournament, fold
+from server.tournaments.tournament import Tournament
 
 Events = list[TournamentEvent]
 
@@ -65,18 +65,8 @@ def score(tournament: Tournament, outcomes: Mapping[str, Outcome]) -> Events:
 
 
 def next_round(tournament: Tournament, seed: int) -> Events:
-    """Up to a round that has a match to play, or else to the end. It can take a second."""
-    happened: Events = []
-    rng = Random(seed)
-    while tournament.needs_round():
-        step = _round(tournament, rng)
-        happened += step
-        tournament = fold(tournament, step)
-    return happened
-
-
-def _round(tournament: Tournament, rng: Random) -> Events:
-    pairs, byes = pairing.pair(tournament, rng)
+    """Or else the end. It can take a second."""
+    pairs, byes = pairing.pair(tournament, Random(seed))
     if not pairs:
         return [events.Ended()]
     tables, walkovers = [], []

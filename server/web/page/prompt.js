@@ -41,7 +41,14 @@ export function prompt(app, room, game) {
     h(
       "div.words",
       heading(headline),
-      h("p", previewText(room) || claimCountdown(room) || forfeitCountdown(room, detail) || absence(room) || detail),
+      h(
+        "p",
+        previewText(room) ||
+          claimCountdown(room) ||
+          forfeitCountdown(room, detail) ||
+          absence(room) ||
+          detail,
+      ),
       offer && h("strong", offer),
     ),
     h("div.actions", actions(app, room, game), reviewButton(app, room, game)),

@@ -13,15 +13,15 @@ import { count, isolate, minutes, terms } from "./words.js";
 const FORMATS = { swiss: "Swiss", round_robin: "Round robin" };
 /** @type {Record<string, string>} */
 const ENDINGS = {
-  absence: "Forfeit",
+  absence: "By forfeit",
   abandoned: "Both forfeit",
   withdrawal: "Not played",
-  resignation: "Resigned",
+  resignation: "By resignation",
   time: "On time",
 };
 const WAITS = { 60: "1 min", 120: "2 min", 300: "5 min", 600: "10 min" };
-// On a projector: the lines of a column before it splits, and the tables that fit beside them.
-const [FULL_COLUMN, MOST_COLUMNS, MOST_TABLES_PROJECTED] = [16, 4, 16];
+// On a projector: the lines of a column before it splits, and the largest field that leaves room for the tables.
+const [FULL_COLUMN, MOST_COLUMNS, MOST_BESIDE_TABLES] = [16, 5, 32];
 
 await new Promise((settle) => {
   const sheet = { rel: "stylesheet", href: "standings.css", onload: settle, onerror: settle };
@@ -42,19 +42,16 @@ export function organise(app) {
     "form",
     { onsubmit, key: "organise" },
     dialogTitle("A new tournament"),
-    h(
-      "div.row",
-      field("Name", { name: "name", maxlength: 60, autocomplete: "off" }),
-      field("Rounds", {
-        name: "rounds",
-        type: "number",
-        min: 1,
-        max: 128,
-        required: false,
-        placeholder: "Automatic",
-      }),
-    ),
+    field("Name", { name: "name", maxlength: 60, autocomplete: "off" }),
     choice("Format", "format", FORMATS),
+    field("Rounds", {
+      name: "rounds",
+      type: "number",
+      min: 1,
+      max: 128,
+      required: false,
+      placeholder: "Automatic",
+    }),
     choice("Ratings", "rated", { yes: "Rated", no: "Just for fun" }),
     choice("Longest wait for a move, before a forfeit", "wait", WAITS, "120"),
     matchFields(),
@@ -66,7 +63,7 @@ export function organise(app) {
 export function tournament(app, cup) {
   const big = Boolean(app.route.watching);
   const open = cup.status !== "finished";
-  const showsTables = cup.round > 0 && !(big && cup.tables.length > MOST_TABLES_PROJECTED);
+  const showsTables = cup.round > 0 && !(big && cup.standings.length > MOST_BESIDE_TABLES);
   return h(
     big ? "main.cup.big" : "main.cup",
     { key: cup.code, "data-status": cup.status },
@@ -147,8 +144,8 @@ function ownPart(app, cup) {
 /** @param {Tournament} cup @param {Entrant | undefined} own @param {boolean} starts */
 function outlook({ status, organiser, byes, round, rounds, wait }, own, starts) {
   if (starts) return `Start when everyone is in.${own ? "" : " You play only if you join."}`;
-  if (own?.withdrawn) return "You are withdrawn. Join again to play in the next round.";
-  if (!own && status === "playing") return "It has begun, but you can join for the next round.";
+  if (own?.withdrawn) return "You are withdrawn. Join again to play in any rounds to come.";
+  if (!own && status === "playing") return "It has begun, but you can join for any rounds to come.";
   if (!own)
     return `${isolate(organiser.name)} invites you. Take over ${minutes(wait)} for a move, and you forfeit.`;
   if (status === "waiting")
@@ -208,7 +205,7 @@ function line(app, { round, standings }, entrant, index) {
 /** @param {App} app @param {Tournament} cup */
 function tables(app, cup) {
   const byes = cup.byes.map((it) =>
-    h("li", h("div.pairing", h("span", person(it, cup.standings)), h("small", "Bye"))),
+    h("li", h("div.pairing", h("span", h("span", person(it, cup.standings))), h("small", "Bye"))),
   );
   const rows = cup.tables.map((table) => h("li", { key: table.room }, pairing(app, cup, table)));
   const sizes = { "--lines": Math.max(rows.length + byes.length, 6) };

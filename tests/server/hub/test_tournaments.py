@@ -61,6 +61,19 @@ async def test_a_no_show_forfeits_after_a_visible_wait_with_no_clock_running_and
     ]
 
 
+async def test_rounds_in_which_nobody_can_play_pass_at_once(url):
+    host, wires, code = await gather(url, 4)
+    tables = (await answer(host, type="start_tournament", code=code))["tables"]
+    for wire in wires[1:]:
+        await answer(wire, type="leave_tournament", code=code)
+    for wire in wires[2:]:
+        room = next(it["room"] for it in tables if wire.player in str(it["players"]))
+        await wire.send(type="resign", room=room)
+
+    end = await host.until("tournament", is_finished)
+    assert (end["round"], list(points(end).values())) == (3, [3, 1, 0, 0])
+
+
 async def test_two_who_never_turn_up_both_lose(url):
     host, wires, code = await gather(url, 2, wait=1)
     for wire in wires:
