@@ -65,7 +65,7 @@ class Hub:
         registry.subscribe(self.lobby.on_change)
         registry.subscribe(self.auto_join.on_change)
         registry.subscribe(self.challenges.on_change)
-        registry.subscribe(Bots(self.pool, tasks, rng, settings.bot_pause).on_change)
+        registry.subscribe(Bots(self.pool, tasks, rng, settings.bot_pause).on_change, to_play=True)
         registry.subscribe(partial(report_match, metrics))
         self.clients: set[Client] = set()
         self._gaps_in_hints = self._gaps_checked = 0

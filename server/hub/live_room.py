@@ -48,6 +48,9 @@ class RoomDependencies:
     rng: Random
     tasks: Tasks
     subscribers: list[Subscriber] = field(default_factory=list)
+    subscribers_to_play: list[Subscriber] = field(
+        default_factory=list
+    )  # those of them that mere moves concern
 
 
 class _Submission(Struct):
@@ -178,13 +181,15 @@ class LiveRoom:
     ) -> None:
         """Adopt a committed room, or new company, and tell the audience and the subscribers."""
         before, self.room, audience = self.room, room, self.audience
-        must_show = room is not before
+        must_show, is_mere_play = room is not before, False
         if presence_changed := presence_changed or bool(entering or leaving):
             must_show = self._change_company(entering, leaving) or must_show
         elif not must_show:
             return
         elif is_relisted(before, room) or before.awaited != room.awaited:
             self._change_company()
+        else:
+            is_mere_play = room.status == "playing"
         if must_show:
             audience.show(self.state())
         for client in entering:
@@ -195,7 +200,7 @@ class LiveRoom:
             audience.tell_held_back(room)
         self._deadline = timing.deadline(room)
         self._set_alarm()
-        for subscriber in self._with.subscribers:
+        for subscriber in self._with.subscribers_to_play if is_mere_play else self._with.subscribers:
             subscriber(self, before, presence_changed)
         if presence_changed and audience.clients:
             self._tick()

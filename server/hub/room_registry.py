@@ -35,8 +35,11 @@ class RoomRegistry:
         self.current = LATEST if dependencies.store.shared else 1
         self.subscribe(self._hold_while_attended)
 
-    def subscribe(self, subscriber: Subscriber) -> None:
+    def subscribe(self, subscriber: Subscriber, to_play: bool = False) -> None:
+        """It hears of every change of seats, status or presence, and with `to_play` of every entry."""
         self._with.subscribers.append(subscriber)
+        if to_play:
+            self._with.subscribers_to_play.append(subscriber)
 
     def get(self, code: str) -> LiveRoom:
         """Whether or not there is such a room: it finds out when it loads."""
