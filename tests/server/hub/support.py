@@ -3,7 +3,7 @@
 import json
 from contextlib import asynccontextmanager
 
-from server.hub.client import Client
+from server.hub.client import Client, Route
 from server.hub.clock import ServiceClock
 from server.hub.dispatch import Conversation
 from server.hub.hub import Hub
@@ -29,7 +29,9 @@ async def bare_hub(rng, **settings):
 class Caller:
     def __init__(self, hub, address="here"):
         self.heard, self.closed = [], None
-        self.client = Client(Outbox(self, Writes(hub.tasks.loop)), address, hub.allowances.turns(address), [])
+        self.client = Client(
+            Outbox(self, Writes(hub.tasks.loop)), address, hub.allowances.turns(address), [], Route.LOCAL
+        )
         self._asked = 0
         Conversation(hub, self.client)
 
