@@ -18,14 +18,14 @@ from server.games.casino.dealer import FULL_STACK, RETURNED, Dealer
 from server.games.casino.edge import house_edge
 from server.games.casino.money import CHIP, to_number
 from server.games.casino.rules import Rules
-from server.games.casino.table import AnyTable, Gambler, Payout, Wager
+from server.games.casino.table import AnyState, Gambler, Payout, Wager
 from server.games.errors import IllegalMove
 
 _MOST_ENCODED = 2_048
 _lately_encoded: OrderedDict[tuple[int, str], tuple[object, msgspec.Raw]] = OrderedDict()
 
 
-class LiveTable(DropInGame[AnyTable]):
+class LiveTable(DropInGame[AnyState]):
     """A game gives its rules, and the words for its results."""
 
     event_types: tuple[type[Event], ...] = tables.EVENTS
@@ -45,16 +45,16 @@ class LiveTable(DropInGame[AnyTable]):
         """What the dealer announces, given the point before the result."""
 
     @abstractmethod
-    def explain(self, table: AnyTable, payout: Payout, result: Any) -> str:
+    def explain(self, table: AnyState, payout: Payout, result: Any) -> str:
         """Why the last result did this to a bet."""
 
-    def initial(self, options: Options) -> AnyTable:
+    def initial(self, options: Options) -> AnyState:
         return self.state_type(dict(options))
 
-    def evolve(self, state: AnyTable, event: Event) -> AnyTable:
+    def evolve(self, state: AnyState, event: Event) -> AnyState:
         return tables.evolve(state, event)
 
-    def decide(self, state: AnyTable, seat: int, move: Move) -> Sequence[Event]:
+    def decide(self, state: AnyState, seat: int, move: Move) -> Sequence[Event]:
         dealer = self.dealer(state, seat)
         match move.kind:
             case "bet":
@@ -73,7 +73,7 @@ class LiveTable(DropInGame[AnyTable]):
                 return [dealer.finish_betting()]
         raise IllegalMove("wrong_phase", f"This is a {self.kind.title()} table: bet, remove or say ready.")
 
-    def advance(self, state: AnyTable, present: frozenset[int], hurry: bool, rng: Random) -> Sequence[Event]:
+    def advance(self, state: AnyState, present: frozenset[int], hurry: bool, rng: Random) -> Sequence[Event]:
         leavers = {seat: one for seat, one in enumerate(state.gamblers) if one.has_chips and not one.seated}
         if done := [tables.CashedOut(seat, one.cash) for seat, one in leavers.items() if not one.wagers]:
             return done
@@ -85,11 +85,11 @@ class LiveTable(DropInGame[AnyTable]):
             return self._play_round(state, present, rng)
         return ()
 
-    def after_round(self, state: AnyTable, result: Any, present: frozenset[int]) -> Sequence[Event]:
+    def after_round(self, state: AnyState, result: Any, present: frozenset[int]) -> Sequence[Event]:
         """What else a result brings about, given the table before it."""
         return ()
 
-    def _play_round(self, state: AnyTable, present: frozenset[int], rng: Random) -> Sequence[Event]:
+    def _play_round(self, state: AnyState, present: frozenset[int], rng: Random) -> Sequence[Event]:
         """The result is drawn in the very step that closes the betting, so no bet can follow it."""
         rules = self.rules(state.options)
         result = rules.draw(rng)
@@ -97,21 +97,21 @@ class LiveTable(DropInGame[AnyTable]):
         drawn = tables.Drawn(result, rules.next_point(state.point, result), payouts)
         return [drawn, *self.after_round(state, result, present)]
 
-    def sit(self, state: AnyTable, seat: int) -> Sequence[Event]:
+    def sit(self, state: AnyState, seat: int) -> Sequence[Event]:
         if self.has_stakes(state, seat):
             return [tables.SatAgain(seat)]
         return [tables.ChipsIssued(seat, FULL_STACK)]
 
-    def depart(self, state: AnyTable, seat: int, reason: str) -> Sequence[Event]:
+    def depart(self, state: AnyState, seat: int, reason: str) -> Sequence[Event]:
         return [tables.StoodUp(seat)]
 
-    def has_stakes(self, state: AnyTable, seat: int) -> bool:
+    def has_stakes(self, state: AnyState, seat: int) -> bool:
         return seat < len(state.gamblers) and state.gamblers[seat].has_chips
 
-    def countdown(self, state: AnyTable) -> float | None:
+    def countdown(self, state: AnyState) -> float | None:
         return state.options["countdown"] if any(gambler.ready for gambler in state.gamblers) else None
 
-    def view(self, state: AnyTable) -> dict[str, Any]:
+    def view(self, state: AnyState) -> dict[str, Any]:
         """A move changes one seat, and a seat may have 161 bets, so each seat's parts are encoded once."""
         gamblers, recent = state.gamblers, [self.show(result) for result in state.recent]
         dealers = [self.dealer(state, seat) for seat in range(len(gamblers))]
@@ -133,19 +133,19 @@ class LiveTable(DropInGame[AnyTable]):
     def guide(self, options: Options) -> dict[str, Any]:
         return {"offers": _offers(self.rules(options))}
 
-    def dealer(self, state: AnyTable, seat: int) -> Dealer:
+    def dealer(self, state: AnyState, seat: int) -> Dealer:
         options = state.options
         limits = options["minimum"], options["maximum"]
         return Dealer(self.rules(options), state.point, *limits, seat, state.gamblers[seat])
 
-    def _settlements(self, state: AnyTable, gambler: Gambler) -> list[dict[str, Any]]:
+    def _settlements(self, state: AnyState, gambler: Gambler) -> list[dict[str, Any]]:
         return [
             {"bet": one.bet, "number": one.number, "amount": one.amount, "verdict": one.verdict}
             | {"net": to_number(one.net), "why": self._why(state, one)}
             for one in gambler.payouts
         ]
 
-    def _why(self, state: AnyTable, payout: Payout) -> str:
+    def _why(self, state: AnyState, payout: Payout) -> str:
         if payout.verdict == RETURNED:
             return f"under the table minimum of {state.options['minimum']:,}"
         why = self.explain(state, payout, state.recent[0])

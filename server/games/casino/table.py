@@ -117,7 +117,7 @@ class Gambler(Struct, frozen=True, gc=False):
         return as_bets(self.wagers)
 
 
-class Table(Struct, frozen=True, gc=False):
+class TableState(Struct, frozen=True, gc=False):
     options: dict[str, Any]
     gamblers: tuple[Gambler, ...] = ()
     round: int = 0
@@ -128,7 +128,7 @@ class Table(Struct, frozen=True, gc=False):
     issued: Money = 0
 
 
-AnyTable = TypeVar("AnyTable", bound=Table)
+AnyState = TypeVar("AnyState", bound=TableState)
 
 
 @lru_cache(maxsize=1024)
@@ -161,7 +161,7 @@ def _with(stacks: Stacks, more: Iterable[Wager]) -> Stacks:
     return together
 
 
-def evolve(table: AnyTable, event: Event) -> AnyTable:
+def evolve(table: AnyState, event: Event) -> AnyState:
     match event:
         case ChipsIssued(seat, money):
             known = seat < len(table.gamblers) and table.gamblers[seat].has_chips
@@ -197,7 +197,7 @@ def evolve(table: AnyTable, event: Event) -> AnyTable:
     raise TypeError(f"{event} is no event of a casino table")
 
 
-def _seat(table: AnyTable, seat: int, gambler: Gambler) -> AnyTable:
+def _seat(table: AnyState, seat: int, gambler: Gambler) -> AnyState:
     return replace(table, gamblers=(*table.gamblers[:seat], gambler, *table.gamblers[seat + 1 :]))
 
 

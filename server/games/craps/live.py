@@ -13,7 +13,7 @@ from server.games.casino.bets import InvalidBet, Point, Verdict
 from server.games.casino.dealer import Dealer
 from server.games.casino.live import LiveTable, is_casino
 from server.games.casino.money import CHIP
-from server.games.casino.table import EVENTS, Payout, Table, Wager, as_wagers
+from server.games.casino.table import EVENTS, Payout, TableState, Wager, as_wagers
 from server.games.craps.layout import COME_BETS, ODDS_BEHIND, POINTS, Faces
 from server.games.craps.rules import CrapsRules, backing, is_seven_out, is_working, spread, why_not_now
 
@@ -24,24 +24,24 @@ class DicePassed(Event, frozen=True, tag="dice_passed.1"):
     seat: int | None
 
 
-class CrapsTable(Table, frozen=True):
+class CrapsState(TableState, frozen=True):
     shooter: int | None = None
 
 
-class LiveCraps(LiveTable[CrapsTable]):
+class LiveCraps(LiveTable[CrapsState]):
     kind = "craps"
-    state_type = CrapsTable
+    state_type = CrapsState
     event_types = (*EVENTS, DicePassed)
 
     def rules(self, options: Options) -> CrapsRules:
         return _rules(odds=options["odds"], triple_field=options["triple_field"], casino=is_casino(options))
 
-    def evolve(self, state: CrapsTable, event: Event) -> CrapsTable:
+    def evolve(self, state: CrapsState, event: Event) -> CrapsState:
         if isinstance(event, DicePassed):
             return replace(state, shooter=event.seat)
         return super().evolve(state, event)
 
-    def decide(self, state: CrapsTable, seat: int, move: Move) -> Sequence[Event]:
+    def decide(self, state: CrapsState, seat: int, move: Move) -> Sequence[Event]:
         dealer = self.dealer(state, seat)
         match move.kind:
             case "inside" | "across":
@@ -51,17 +51,17 @@ class LiveCraps(LiveTable[CrapsTable]):
         return super().decide(state, seat, move)
 
     def advance(
-        self, state: CrapsTable, present: frozenset[int], hurry: bool, rng: Random
+        self, state: CrapsState, present: frozenset[int], hurry: bool, rng: Random
     ) -> Sequence[Event]:
         unheld = state.shooter is None or not state.gamblers[state.shooter].seated
         if unheld and (heir := _next_shooter(state, present)) != state.shooter:
             return [DicePassed(heir)]
         return super().advance(state, present, hurry, rng)
 
-    def after_round(self, state: CrapsTable, result: Faces, present: frozenset[int]) -> Sequence[Event]:
+    def after_round(self, state: CrapsState, result: Faces, present: frozenset[int]) -> Sequence[Event]:
         return [DicePassed(_next_shooter(state, present))] if is_seven_out(state.point, result) else []
 
-    def view(self, state: CrapsTable) -> dict[str, Any]:
+    def view(self, state: CrapsState) -> dict[str, Any]:
         spots = dict.fromkeys(spot for gambler in state.gamblers for spot in gambler.bets)
         resting = [str(spot) for spot in spots if not is_working(state.point, spot)]
         return super().view(state) | {"point": state.point, "shooter": state.shooter, "resting": resting}
@@ -85,7 +85,7 @@ class LiveCraps(LiveTable[CrapsTable]):
             return f"{total}, the point is on"
         return f"{total}, a natural" if total in (7, 11) else f"{total}, craps"
 
-    def explain(self, table: CrapsTable, payout: Payout, result: Faces) -> str:
+    def explain(self, table: CrapsState, payout: Payout, result: Faces) -> str:
         total = sum(result)
         if payout.verdict == Verdict.MOVED:
             return f"its number is {total}"
@@ -124,7 +124,7 @@ def _most_odds(rules: CrapsRules, dealer: Dealer) -> list[Wager]:
     return wagers
 
 
-def _next_shooter(table: CrapsTable, present: frozenset[int]) -> int | None:
+def _next_shooter(table: CrapsState, present: frozenset[int]) -> int | None:
     """Round the table, passing over those who are offline unless everyone is."""
     seats = [seat for seat, gambler in enumerate(table.gamblers) if gambler.seated]
     after = -1 if table.shooter is None else table.shooter

@@ -6,16 +6,16 @@ from typing import Any
 from server.games.base import Options
 from server.games.casino.bets import Point, Spot, Verdict
 from server.games.casino.live import LiveTable, is_casino
-from server.games.casino.table import Payout, Table
+from server.games.casino.table import Payout, TableState
 from server.games.roulette.layout import COVERS, Pocket, colour
 from server.games.roulette.rules import RouletteRules
 
 _rules = cache(RouletteRules)
 
 
-class LiveRoulette(LiveTable[Table]):
+class LiveRoulette(LiveTable[TableState]):
     kind = "roulette"
-    state_type = Table
+    state_type = TableState
 
     def rules(self, options: Options) -> RouletteRules:
         return _rules(european=options["european"], half_back=options["half_back"], casino=is_casino(options))
@@ -26,7 +26,7 @@ class LiveRoulette(LiveTable[Table]):
     def call(self, point: Point, result: Pocket) -> str:
         return f"{result} {colour(result)}"
 
-    def explain(self, table: Table, payout: Payout, result: Pocket) -> str:
+    def explain(self, table: TableState, payout: Payout, result: Pocket) -> str:
         won = payout.verdict == Verdict.WON
         if payout.paid and not won:
             return f"{result} gives half back"
