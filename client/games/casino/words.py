@@ -146,11 +146,11 @@ def _doings(before: SeenTable, after: SeenTable, seat: int) -> Iterator[str]:
     placed = [f"{more:,} on {after.title(name)}" for name, more in changes.items() if more > 0]
     taken = [f"{-more:,} from {after.title(name)}" for name, more in changes.items() if more < 0]
     cash = money(after.game.chips[seat])
-    in_hand = f" You have {cash} in hand." * is_you
+    holding = f" You have {cash} chip{'s' * (cash != '1')}." * is_you
     if len(placed) > _MOST_NAMED:
         placed = [f"{sum(changes.values()):,} on {len(placed)} bets"]
     if placed:
-        yield f"{who} bet {', '.join(placed)}{_fee(before, after, seat, sum(changes.values()))}.{in_hand}"
+        yield f"{who} bet {', '.join(placed)}{_fee(before, after, seat, sum(changes.values()))}.{holding}"
     for name in [name for name, more in changes.items() if more > 0 and is_you][:_MOST_NAMED]:
         yield from _paid_short(after, name, new[name])
     if (is_off := after.game.choices[seat].off) != before.game.choices[
@@ -158,7 +158,7 @@ def _doings(before: SeenTable, after: SeenTable, seat: int) -> Iterator[str]:
     ].off and not after.room.state.seats[seat].departed:
         yield f"{who} called {'your' if is_you else 'their'} Place and Buy bets {'off' if is_off else 'on'}."
     if taken:
-        yield f"{who} took back {', '.join(taken)}.{in_hand}"
+        yield f"{who} took back {', '.join(taken)}.{holding}"
     if before.game.choices[seat].rebuy and after.game.chips[seat] > before.game.chips[seat]:
         yield f"{who} started afresh with {cash} chips."
     if after.game.ready[seat] and not before.game.ready[seat]:

@@ -148,7 +148,7 @@ async def test_a_mistake_is_explained(sit):
 
 async def test_a_fee_is_told_when_it_is_paid(sit):
     ann = await sit("craps")
-    await ann.do("bet lay 5 30", "You bet 30 on Lay 5, for a fee of 1. You have 969 in hand")
+    await ann.do("bet lay 5 30", "You bet 30 on Lay 5, for a fee of 1. You have 969 chips.")
 
 
 async def test_six_players_their_chips_and_their_results_fit_in_80_by_24(sit):
