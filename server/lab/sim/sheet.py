@@ -15,6 +15,7 @@ _COMMA_PAIRS = re.compile(r"[1-6],[1-6]( +[1-6],[1-6])+")
 _LABEL = re.compile(r"^(?:spin|roll|throw)\b[ #:]*(?=\d)", re.IGNORECASE)
 _ORDINAL = re.compile(r"^(\d+)[.):] +")
 _COLOUR = re.compile(r"(?<![^\W\d])(?:red|black|green|[rbg])(?![^\W\d])", re.IGNORECASE)
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 _WRAPPING = " \t'\"=[]()"
 _NO_FRACTION = re.compile(r"(?<=\d)[.,]0+$")
 _VALUES = re.compile(r"\d{1,9}([-+/&–,]\d)?( +\d{1,9}([-+/&–]\d)?)*", re.ASCII)
@@ -92,7 +93,7 @@ def _split(lines: list[tuple[int, str]]) -> list[Row]:
     delimiter = next(mark for mark in counts if 2 * counts[mark] >= max(counts.values()))
     rows = []
     for number, text in lines:
-        if text.lstrip().startswith("#") and not text.lstrip(" #").startswith(delimiter):
+        if _is_comment(text.lstrip(), delimiter):
             continue
         text = _ORDINAL.sub(rf"\1{delimiter}", _LABEL.sub("", text.partition(" # ")[0].strip(" ")))
         text = text.replace(",", "-") if _COMMA_PAIRS.fullmatch(text) else text
@@ -108,6 +109,12 @@ def _split(lines: list[tuple[int, str]]) -> list[Row]:
         if any(cell.strip("-: ") for cell in cells):
             rows.append(Row(number, cells))
     return rows
+
+
+def _is_comment(text: str, delimiter: str) -> bool:
+    """A row can begin with # too: as the heading of a column, or as an error such as #REF!."""
+    is_row = text.lstrip(" #").startswith(delimiter) or _SPREADSHEET_ERROR.match(text)
+    return text.startswith("#") and not is_row
 
 
 def _plain(field: str) -> str:

@@ -36,6 +36,8 @@ def rows(form, results):
         "".join(reversed(rows("{n},{},21:05", SPINS).splitlines(keepends=True))),
         ("spin\tpocket\n" + rows("{n}\t{}", SPINS)).encode("utf-16"),
         str(SPINS),
+        "# A night out\n" + rows("{}", SPINS),
+        *("Spin,Number\n" + rows("{n},{}", SPINS).replace(cell, "#REF!,") for cell in ("1,", "4,")),
     ],
 )
 def test_spins_are_read_however_they_were_saved(saved, text):
@@ -70,6 +72,7 @@ def test_throws_are_read_however_they_were_saved(saved, text):
         ("roulette", "17\n37", "line 2: This wheel has 0, 00 and 1 to 36, not '37'"),
         ("roulette", "17, oops, 3", "line 1: .* not 'oops'"),
         ("roulette", "n,result\n1,n/a\n2,5\n3,9", "line 2: .* not 'n/a'"),
+        ("roulette", "17\n#N/A\n5", "line 2: .* not '#N/A'"),
         ("roulette", "n,result\n1,4\n2,\n3,9", "line 3: This row has no spin"),
         ("roulette", "left,right\n7,4\n2,9", "'left', 'right' could hold the results"),
         ("roulette", rows("{n}", SPINS), "count its rows"),
