@@ -72,7 +72,10 @@ def simulate(game: str, player: str | type | Iterable[str | type] = (), **flags:
 
     A player, or a way to play, is a name or a class. Raises ValueError.
     """
-    players = [player] if isinstance(player, str | type) else list(player)
+    players = _listed(player)
+    for each in players:
+        if not isinstance(each, str | type):
+            raise ValueError(f"A player is a name or a class, not an object of type {type(each).__name__}.")
     classes: dict[str, type] = {}
 
     def named(value: object) -> object:
@@ -85,7 +88,7 @@ def simulate(game: str, player: str | type | Iterable[str | type] = (), **flags:
     argv = [game, *(f"--player={named(each)}" for each in players)]
     for name, value in ({"jobs": 1} | flags).items():
         if isinstance(value, dict):
-            value = {flag: list(map(named, values)) for flag, values in value.items()}
+            value = {flag: list(map(named, _listed(values))) for flag, values in value.items()}
         argv += _as_flag(name, named(value))
     args = arguments.parse(argv, _RaisingParser)
     try:
@@ -105,12 +108,19 @@ class _RaisingParser(Parser):
         raise ValueError(message)
 
 
+def _listed(value: object) -> list[object]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
 def _as_flag(name: str, value: object) -> list[str]:
     if name in _ONLY_FOR_THE_COMMAND:
         raise ValueError(f"simulate() takes no {name}: {_ONLY_FOR_THE_COMMAND[name]}.")
     flag = "--" + name.replace("_", "-")
     if isinstance(value, dict):
         return [f"{flag}={key}={','.join(map(str, values))}" for key, values in value.items()]
+    if isinstance(value, list | tuple | range):
+        hint = "the name of a file" if name == "results" else "one value; to compare several, use sweep"
+        raise ValueError(f"{name} takes {hint}.")
     if value is None or isinstance(value, bool):
         return [flag] if value else []
     return [f"{flag}={value}"]

@@ -160,7 +160,16 @@ def test_simulate_draws_a_figure(flags):
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
-    [({"stake": -1}, "whole number"), ({"stak": 5}, "--stak"), ({"json": True}, "as_dict")],
+    [
+        ({"stake": -1}, "whole number"),
+        ({"stak": 5}, "--stak"),
+        ({"json": True}, "as_dict"),
+        ({"play": "dealer"}, "--play is for blackjack"),
+        ({"player": None}, "a name or a class"),
+        ({"stake": [1, 500]}, "to compare several, use sweep"),
+        ({"results": [7, 11]}, "the name of a file"),
+        ({"sweep": {"stake": -1}}, "whole number"),
+    ],
 )
 def test_simulate_raises_a_value_error_that_names_the_cause(flags, cause):
     with pytest.raises(ValueError, match=cause):
