@@ -3,6 +3,7 @@
 import argparse
 import re
 import secrets
+import sys
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -40,6 +41,8 @@ _ONLY_FOR_SIMULATION = (
 )
 _EXCLUSIVE = (("shooters", "rounds"), ("exact", "results"), ("exact", "samples"), ("results", "samples"))
 _BETWEEN_PLAYERS = re.compile(r",(?!\s*\d\d?\b)")
+# Scripts use these abbreviations, which were unique until later flags began with the same letters.
+_ABBREVIATIONS = {"--e": "--european", "--r": "--rounds", "--pla": "--player"}
 _EXAMPLES = """
 examples:
   flip-sim roulette                     Martingale beside flat betting
@@ -58,6 +61,23 @@ examples:
 def parse(argv: Sequence[str] | None, parser_class: type[Parser] = Parser) -> argparse.Namespace:
     """`each` in the result has the arguments of each run, with their defaults filled in."""
     parser = _parser(parser_class)
+    argv = sys.argv[1:] if argv is None else argv
+    args = _read(parser, argv, _ABBREVIATIONS)
+    if args.play is not None and all(flag.name != "play" for flag in GAMES[args.game].flags):
+        args = _read(parser, argv, _ABBREVIATIONS | {"--play": "--player"})
+    args.seed = secrets.randbelow(10**6) if args.seed is None else args.seed
+    try:
+        args.swept, changes = _sweep(args)
+        args.each = [_settled(argparse.Namespace(**vars(args) | change)) for change in changes]
+    except ValueError as error:
+        parser.error(str(error))
+    return args
+
+
+def _read(parser: Parser, argv: Sequence[str], abbreviations: Mapping[str, str]) -> argparse.Namespace:
+    if parser.allow_abbrev:
+        parts = (word.partition("=") for word in argv)
+        argv = [abbreviations.get(name, name) + equals + value for name, equals, value in parts]
     args = parser.parse_intermixed_args(argv)
     *command, args.game = [word.lower() for word in args.words] or [""]
     if args.game not in GAMES or command not in ([], ["odds"]):
@@ -65,12 +85,6 @@ def parse(argv: Sequence[str] | None, parser_class: type[Parser] = Parser) -> ar
         typed = f", not '{' '.join(args.words)[:40]}'" if args.words else ""
         parser.error(f"say {', '.join(others)} or {last}{typed}")
     args.list_odds = bool(command)
-    args.seed = secrets.randbelow(10**6) if args.seed is None else args.seed
-    try:
-        args.swept, changes = _sweep(args)
-        args.each = [_settled(argparse.Namespace(**vars(args) | change)) for change in changes]
-    except ValueError as error:
-        parser.error(str(error))
     return args
 
 
@@ -88,11 +102,10 @@ def question(args: argparse.Namespace, classes: Mapping[str, type] | None = None
 
 def _plan(args: argparse.Namespace, classes: Mapping[str, type]) -> Plan:
     kind = GAMES[args.game]
-    names = args.player or [*kind.default_players, *["bold"] * bool(args.goal)]
     is_open_ended = args.goal or args.shooters or args.results
     return Plan(
         house(args),
-        roster.expand(kind, names, " ".join(args.bet or ()), bool(args.goal)),
+        _chosen_players(args),
         args.stake,
         DEFAULT_ROUNDS if args.rounds is None and not is_open_ended else args.rounds,
         1 if args.results else args.samples or kind.default_samples,
@@ -106,6 +119,12 @@ def _plan(args: argparse.Namespace, classes: Mapping[str, type]) -> Plan:
         bool(args.exact),
         args.results,
     )
+
+
+def _chosen_players(args: argparse.Namespace) -> tuple[str, ...]:
+    kind = GAMES[args.game]
+    names = args.player or [*kind.default_players, *["bold"] * bool(args.goal)]
+    return roster.expand(kind, names, " ".join(args.bet or ()), bool(args.goal))
 
 
 def _game_options(args: argparse.Namespace, of_player: bool) -> dict[str, Any]:
@@ -166,6 +185,10 @@ def _misplaced_flag(args: argparse.Namespace) -> str | None:
         for name in (*_ONLY_FOR_SIMULATION, *of_player, *["script"] * args.list_odds):
             if getattr(args, name) is not None:
                 return f"{_flag(name)} does not go with {'odds' if args.list_odds else '--script'}"
+    for flag in GAMES[args.game].flags:
+        is_given = getattr(args, flag.name) is not None
+        if is_given and flag.only_for and not roster.includes(_chosen_players(args), flag.only_for):
+            return f"{_flag(flag.name)} is for --player {flag.only_for}"
     for one, other in _EXCLUSIVE:
         if getattr(args, one) is not None and getattr(args, other) is not None:
             return f"{_flag(one)} does not go with {_flag(other)}"

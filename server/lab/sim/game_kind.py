@@ -30,6 +30,7 @@ class Flag(NamedTuple):
     default: Any = False
     metavar: str = "N"
     of_player: bool = False  # it says how to play, and is no rule of the table
+    only_for: str | None = None  # the one named player who heeds it
 
 
 class System(NamedTuple):

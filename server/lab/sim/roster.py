@@ -49,6 +49,10 @@ def _everyone(kind: GameKind, bet: str) -> list[str]:
     return systems if FLAT in kind.players.values() else ["flat", *systems]
 
 
+def includes(chosen: tuple[str, ...], name: str) -> bool:
+    return any(_letters(split(text)[0]) == _letters(name) for text in chosen)
+
+
 def split(text: str) -> tuple[str, str]:
     """NAME and BET from NAME@BET. A file's path may have an @ of its own."""
     name, at, bet = text.rpartition("@")

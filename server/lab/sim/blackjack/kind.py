@@ -54,6 +54,7 @@ class Blackjack(GameKind):
             whole(1, 1000),
             None,
             of_player=True,
+            only_for="hi-lo",
         ),
         Flag("decks", f"decks in the shoe (default: {_USUAL.decks})", whole(1, 8), _USUAL.decks),
         Flag(

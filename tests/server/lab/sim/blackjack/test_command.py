@@ -61,6 +61,13 @@ def test_hi_lo_states_its_spread_and_shows_its_edge_by_count_on_one_screen(flip_
     assert sum(row["share"] for row in rows) == pytest.approx(1)
 
 
+@pytest.mark.parametrize("players", ["flat,HiLo", "all"])
+def test_a_spread_needs_hi_lo_only_among_the_players(flip_sim, players):
+    run = flip_sim(f"blackjack --player {players} --spread 3 --samples 1 --rounds 1 --json").json
+
+    assert "from 1 up to 3" in run["players"][-1]["description"]
+
+
 def test_a_gain_that_the_sample_cannot_vouch_for_may_be_luck(flip_sim):
     line = "blackjack --player flat --samples 20 --seed 1 --natural"
 
@@ -133,6 +140,8 @@ def test_odds_has_the_same_as_json(flip_sim):
         ("blackjack --natural 1.5", "such as 3:2"),
         ("blackjack --decks 0", "from 1 to 8"),
         ("odds blackjack --play dealer", "--play does not go with odds"),
+        ("blackjack --spread 4", "--spread is for --player hi-lo"),
+        ("blackjack --player flat --sweep spread=2,4", "--spread is for --player hi-lo"),
         ("roulette --decks 2", "--decks is for blackjack"),
     ],
 )
