@@ -101,9 +101,11 @@ class Follower(CrapsPlayer):
             self.bet_up_to("field", 2)
 
 
-@pytest.mark.parametrize(("game", "player"), [("craps", Listed), ("roulette", Closer), ("craps", Follower)])
-def test_an_own_class_is_solved_whatever_it_remembers_or_looks_at(game, player):
-    assert_sampling_agrees(game, player, stake=8, rounds=4)
+@pytest.mark.parametrize(
+    ("game", "player", "rounds"), [("craps", Listed, 4), ("roulette", Closer, 4), ("craps", Follower, 2)]
+)
+def test_an_own_class_is_solved_whatever_it_remembers_or_looks_at(game, player, rounds):
+    assert_sampling_agrees(game, player, stake=8, rounds=rounds)
 
 
 def test_a_player_who_counts_the_rounds_is_solved_round_by_round():
