@@ -1,10 +1,11 @@
 """Basic strategy by totals, and the house edge that it leaves, both worked out from the rules."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
-from server.games.blackjack.cards import CARDS, DECK, Card, Hand, half_of, hand_of
+from server.games.blackjack.cards import ACE, CARDS, DECK, TEN, Card, Hand, half_of, hand_of
 from server.games.blackjack.chances import Chances
 from server.games.blackjack.rules import MOST_HANDS, SURRENDER_RETURNS, BlackjackRules, Move
 from server.games.casino.money import CHIP
@@ -46,14 +47,22 @@ def best_of(ranked: tuple[Move, ...], allowed: tuple[Move, ...]) -> Move:
     return "stand"
 
 
-@lru_cache(32)
 def analyse(rules: BlackjackRules) -> Analysis:
-    chart, gain = {}, 0.0
+    # Neither the cut card nor what a natural pays changes a move, so such tables share the work.
+    chart, gain, naturals = _work_out(replace(rules, penetration=0, natural=0))
+    return Analysis(chart, -gain - naturals * rules.natural / CHIP)
+
+
+@lru_cache(32)
+def _work_out(rules: BlackjackRules) -> tuple[Chart, float, float]:
+    """The chart, the mean gain of all the hands but naturals, and the chance of a natural that wins."""
+    chart, gain, naturals = {}, 0.0, 0.0
     for upcard in CARDS:
-        column = _Column(rules, upcard)
+        column, chance = _Column(rules, upcard), DECK.count(upcard) / len(DECK)
         chart[upcard] = {row: column.ranking(row) for row in ROWS}
-        gain += DECK.count(upcard) / len(DECK) * column.gain()
-    return Analysis(chart, -gain)
+        gain += chance * column.gain()
+        naturals += chance * column.winning_natural()
+    return chart, gain, naturals
 
 
 class _Column:
@@ -71,14 +80,15 @@ class _Column:
         self.worth_of_move = cache(self._worth_of_move)
 
     def gain(self) -> float:
-        gain = 0.0
-        for hand, chance in self.openings.items():
-            no_natural = self.chances.of_no_natural(hand.cards)
-            if hand.is_natural:
-                gain += chance * no_natural * self.rules.natural / CHIP
-            else:
-                gain += chance * (self.worth(hand, 1) - (1 - no_natural))
-        return gain
+        return sum(
+            chance * (self.worth(hand, 1) - (1 - self.chances.of_no_natural(hand.cards)))
+            for hand, chance in self.openings.items()
+            if not hand.is_natural
+        )
+
+    def winning_natural(self) -> float:
+        natural = hand_of(ACE, TEN)
+        return self.openings[natural] * self.chances.of_no_natural(natural.cards)
 
     def _ranking(self, row: Row) -> tuple[Move, ...]:
         # Hard 20 has no two-card hand but a pair.
@@ -92,10 +102,11 @@ class _Column:
 
     def _worth(self, hand: Hand, hands: int) -> float:
         """Of a hand that is played by the chart, by a player who has so many."""
-        allowed = self.rules.moves(hand, hands)
+        if not (allowed := self.rules.moves(hand, hands)):
+            return self.chances.standing(hand.total, _gone(hand))
         if hand.is_pair and hand.split_from:  # its own row is the one being ranked
-            return max(self.worth_of_move(hand, move) for move in allowed or ("stand",))
-        return self.worth_of_move(hand, best_of(self.ranking(row_of(hand)), allowed) if allowed else "stand")
+            return max(self.worth_of_move(hand, move) for move in allowed)
+        return self.worth_of_move(hand, best_of(self.ranking(row_of(hand)), allowed))
 
     def _worth_of_move(self, hand: Hand, move: Move) -> float:
         match move:

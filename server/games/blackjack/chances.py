@@ -21,7 +21,10 @@ class Chances:
         self.shoe = Counter(DECK * rules.decks) - Counter([upcard])
         self.size = self.shoe.total()
         self._full = self._standing_worths(self.shoe)
-        self._without = {card: self._standing_worths(self.shoe - Counter([card])) for card in CARDS}
+        without = {card: self._standing_worths(self.shoe - Counter([card])) for card in CARDS}
+        self._effects = {
+            total: {card: without[card][total] - full for card in CARDS} for total, full in self._full.items()
+        }
 
     def of_next(self, gone: tuple[Card, ...]) -> dict[Card, float]:
         """The chance of each card that is left once these are out."""
@@ -38,9 +41,8 @@ class Chances:
         exactly, once, and the effects are added up, each the stronger for the smaller shoe.
         """
         total = min(total, _BUST)
-        full = self._full[total]
-        effects = sum([self._without[card][total] for card in gone]) - full * len(gone)
-        return full + effects * (self.size - 1) / (self.size - len(gone))
+        effects = sum(map(self._effects[total].__getitem__, gone))
+        return self._full[total] + effects * (self.size - 1) / (self.size - len(gone))
 
     def _standing_worths(self, shoe: Counter[Card]) -> dict[int, float]:
         ends = self._dealers_totals(shoe).items()
