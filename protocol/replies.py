@@ -41,6 +41,11 @@ class Done(Lenient):
 
     type: Literal["done"] = "done"
     id: RequestId
+    room: Word | None = Field(
+        default=None,
+        exclude_if=lambda it: it is None,
+        description="Where `create`, `quick_match`, `challenge` or `join` has put you.",
+    )
 
 
 class Renamed(Lenient):

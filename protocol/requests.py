@@ -48,6 +48,7 @@ class Hello(Identified):
     link: Secret | None = Field(default=None, repr=False, description="A device code, in place of `token`.")
     device: Name | None = Field(default=None, description="What to call this device in `devices`.")
     program: bool | None = Field(default=None, description="Mark this player as a program, for good.")
+    away: bool | None = Field(default=None, description="As `set_away`, before any room is entered.")
 
     @model_validator(mode="after")
     def _proves_itself_one_way(self) -> Self:
@@ -220,6 +221,7 @@ class Leave(RoomRequest):
     """Stop watching, give up a waiting room, or resign a match in play and go. Answered by `left`."""
 
     type: Literal["leave"] = "leave"
+    only_watching: bool | None = Field(default=None, description="Be refused if you have a seat there.")
 
 
 class Resign(RoomRequest):

@@ -62,7 +62,10 @@ class _Ticket:
         return normal_code(getattr(self.request, "room", ""))
 
     def note(self, reply: KnownReply) -> None:
-        """Keep the latest of each kind about the request's room; where it names none, about a new room."""
+        """Keep the latest of each kind about the request's room; where it names none, about a new room.
+
+        That is a guess, which a server that names the room in `done` corrects.
+        """
         room, held = getattr(reply, "room", None), getattr(self.answer.get(type(reply)), "room", None)
         if room in (None, self.room) if self.room else held in (None, room, *self.known):
             self.answer[type(reply)] = reply
@@ -266,6 +269,8 @@ class Conversation:
         if isinstance(reply, Error) and reply.code in OVERTAKEN and ticket.sends > 1:
             # It landed before the connection broke, or the table has moved on. Neither is a mistake.
             reply = Done(id=key)
+        if isinstance(reply, Done) and reply.room in self.rooms:
+            ticket.answer[State] = self.rooms[reply.room]
         self._finish(key, {**ticket.answer, type(reply): reply})
 
     def _finish(self, key: RequestId, answer: Answer) -> None:
@@ -284,14 +289,11 @@ class Conversation:
     def _note_standing(self, request: Request) -> None:
         """Some requests hold for one socket only, so they are made again on each."""
         match request:
-            case (
-                GetLobby(follow=True)
-                | GetPlayers(follow=True)
-                | GetTournament(follow=True)
-                | SetAway(away=True)
-            ):
+            case SetAway(away=away):
+                self.hello = self.hello.model_copy(update={"away": away or None})
+            case GetLobby(follow=True) | GetPlayers(follow=True) | GetTournament(follow=True):
                 self._standing[type(request)] = request
-            case GetLobby() | GetPlayers(follow=False) | GetTournament() | SetAway():
+            case GetLobby() | GetPlayers(follow=False) | GetTournament():
                 self._standing.pop(type(request), None)
 
     def _send_next(self) -> None:

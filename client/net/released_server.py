@@ -16,7 +16,7 @@ MARKER = Hello(protocol=PROTOCOL_VERSION, name="marker")
 
 def without_additions(hello: Hello) -> Hello:
     """Such a server refuses any field that it does not know."""
-    return hello.model_copy(update={"shared": None, "device": None, "program": None})
+    return hello.model_copy(update={"shared": None, "device": None, "program": None, "away": None})
 
 
 class ReleasedServer:

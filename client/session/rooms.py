@@ -144,8 +144,10 @@ async def _move_to(session: Session, code: str) -> None:
     model, before = session.model, session.model.room
     enter(session, code)
     if before and before.code != code and before.code in model.rooms and not _is_kept(model, before):
+        # We may be sitting down there on another device just now, and must not resign.
+        only_watching = before.seat is None and model.server is not None and model.server.is_shared
         with suppress(CommandError):
-            await session.ask(Leave(room=before.code), Done)
+            await session.ask(Leave(room=before.code, only_watching=only_watching or None), Done)
     await leave_other_tables(session)
 
 

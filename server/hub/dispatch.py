@@ -67,15 +67,16 @@ class Conversation:
 
     def _handled(self, work: asyncio.Future[Any]) -> None:
         if not work.cancelled():
-            self._end(work.exception())
+            error = work.exception()
+            self._end(error, None if error else work.result())
 
-    def _end(self, error: BaseException | None) -> None:
+    def _end(self, error: BaseException | None, result: object = None) -> None:
         client, request = self._client, self._request
         if error:
             self._refuse(error)
         elif request:
             if request.id is not None:
-                client.reply(Done(id=request.id))
+                client.reply(Done(id=request.id, room=result if isinstance(result, str) else None))
             if request.type == "move":
                 self._count_move()
         self._frame = self._request = None

@@ -49,7 +49,7 @@ class Logins:
                 raise Refusal(*(_BANNED if account.banned else _ERASED).args)
             client.barred = account.barred
         client.player, client.login, client.name, client.device = login
-        client.shared = bool(hello.shared)
+        client.shared, client.away = bool(hello.shared), bool(hello.away)
         others = self.online.get(login.player, [])
         replaced = [old for old in others if not (old.shared and client.shared)]
         self.online[login.player] = [*(it for it in others if it not in replaced), client]

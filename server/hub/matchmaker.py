@@ -59,12 +59,13 @@ class Matchmaker:
 
     async def create(
         self, client: Client, kind: str, options: Strict | None, private: bool, challenged: str | None = None
-    ) -> None:
+    ) -> str:
         opened = Opened(kind, _resolved(kind, options), private)
         host = await self.sitter(client)
         self._allowances.spend(limits.ROOMS, client.address)
-        while not await self._open(client, host, opened, challenged=challenged):
+        while not (code := await self._open(client, host, opened, challenged=challenged)):
             pass
+        return code
 
     async def join(self, client: Client, live: LiveRoom) -> None:
         if live.room.status == "finished" or live.room.seat_of(client.player) is not None:
@@ -77,11 +78,10 @@ class Matchmaker:
         await self._registry.enter(live, client, partial(decisions.join, sitter=sitter))
         await self.sat_down(client, live.code)
 
-    async def quick_match(self, client: Client, kind: str, options: Strict | None) -> None:
+    async def quick_match(self, client: Client, kind: str, options: Strict | None) -> str | None:
         opened = Opened(kind, _resolved(kind, options), private=False, quick=True)
         if GAMES[kind].settings(opened.options).bot:
-            await self.create(client, kind, options, private=False)
-            return
+            return await self.create(client, kind, options, private=False)
         given = options.model_fields_set if options else ()
         wanted = {name: opened.options[name] for name in given}
         sitter = await self.sitter(client)
@@ -89,14 +89,14 @@ class Matchmaker:
             while True:
                 ticket, codes = await self._store.ask(presence.open_rooms, kind, wanted)
                 if not client.inbox.is_open:
-                    return  # gone while in the queue
-                if await self._sit_in_one_of(codes, client, sitter):
-                    return
+                    return None  # gone while in the queue
+                if code := await self._sit_in_one_of(codes, client, sitter):
+                    return code
                 self._allowances.spend(limits.ROOMS, client.address)
-                if await self._open(client, sitter, opened, ticket):
-                    return
+                if code := await self._open(client, sitter, opened, ticket):
+                    return code
 
-    async def _sit_in_one_of(self, codes: list[str], client: Client, sitter: Seat) -> bool:
+    async def _sit_in_one_of(self, codes: list[str], client: Client, sitter: Seat) -> str | None:
         """Another's room if one will do, else the player's own."""
         own = [
             live for code in codes if code in client.rooms and _sits(live := self._registry.get(code), client)
@@ -107,10 +107,11 @@ class Matchmaker:
             if live not in own and live.code not in avoided and await self._try_to_sit(live, client, sitter):
                 await self._stop_waiting(client, own)
                 await self.sat_down(client, live.code)
-                return True
-        if own:
-            await self._registry.enter(own[0], client)
-        return bool(own)
+                return live.code
+        if not own:
+            return None
+        await self._registry.enter(own[0], client)
+        return own[0].code
 
     async def _open(
         self,
@@ -119,7 +120,7 @@ class Matchmaker:
         opened: Opened,
         ticket: int | None = None,
         challenged: str | None = None,
-    ) -> bool:
+    ) -> str | None:
         bot = GAMES[opened.kind].settings(opened.options).bot
         level = bot and await self.bot_level(client, bot, opened.kind, opened.options)
         live = self._registry.get(new_code())
@@ -132,10 +133,10 @@ class Matchmaker:
         try:
             await live.submit(open_room, seen=0, entering=[client], ticket=ticket)
         except Refusal:  # or the ticket was, and then there is no such room
-            return False
+            return None
         self._registry.release_finished({client: live.code})
         await self.sat_down(client, live.code)
-        return True
+        return live.code
 
     async def _try_to_sit(self, live: LiveRoom, client: Client, sitter: Seat) -> bool:
         def sit_with_someone(room: AnyRoom, moment: Moment) -> Change | None:

@@ -88,6 +88,12 @@ def leave(room: AnyRoom, moment: Moment, player: str) -> Change | None:
     return stop_waiting(room, moment)
 
 
+def stop_watching(room: AnyRoom, moment: Moment, player: str) -> None:
+    """The player may have sat down on another connection since this one asked."""
+    if room.seat_of(player) is not None:
+        raise Refusal(Code.WRONG_PHASE, "You have a seat in that room, so you stay in it.")
+
+
 def stop_waiting(room: AnyRoom, moment: Moment) -> Change | None:
     return Change(room, moment).add(events.Finished()) if room.status == "waiting" else None
 

@@ -1,4 +1,7 @@
-"""What each request does: one function, which answers or raises Refusal."""
+"""What each request does: one function, which answers or raises Refusal.
+
+One that finds the player a seat returns the room's code, for `done` to name.
+"""
 
 from asyncio import Future
 from collections.abc import Callable, Coroutine
@@ -8,7 +11,7 @@ from server.hub.client import Client
 from server.hub.handlers import identity, moderation, people, play, queries, rooms, study, tournaments
 from server.hub.hub import Hub
 
-HANDLERS: dict[str, Callable[[Hub, Client, Any], Coroutine[Any, Any, None] | Future[bool]]] = {
+HANDLERS: dict[str, Callable[[Hub, Client, Any], Coroutine[Any, Any, str | None] | Future[bool]]] = {
     "hello": identity.hello,
     "rename": identity.rename,
     "link_device": identity.link_device,

@@ -17,7 +17,7 @@ async def get_players(hub: Hub, client: Client, request: requests.GetPlayers) ->
     await hub.roster.show(client, request.page, request.name, request.follow)
 
 
-async def challenge(hub: Hub, client: Client, request: requests.Challenge) -> None:
+async def challenge(hub: Hub, client: Client, request: requests.Challenge) -> str:
     look_up(hub, client)
     other, name = request.player, await _name_of_another(hub, client, request.player)
     if other in client.blocked:
@@ -30,8 +30,9 @@ async def challenge(hub: Hub, client: Client, request: requests.Challenge) -> No
             Code.WRONG_PHASE, f"You have already challenged {name}. Leave room {rooms[0]} to withdraw that."
         )
     hub.allowances.spend(limits.CHALLENGES, client.key)
-    await hub.matchmaker.create(client, "flip", request.options, private=True, challenged=other)
+    code = await hub.matchmaker.create(client, "flip", request.options, private=True, challenged=other)
     await hub.challenges.tell(client.player)
+    return code
 
 
 async def decline_challenge(hub: Hub, client: Client, request: requests.DeclineChallenge) -> None:

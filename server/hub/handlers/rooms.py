@@ -14,18 +14,20 @@ from server.rooms import decisions
 from server.store import log
 
 
-async def quick_match(hub: Hub, client: Client, request: requests.QuickMatch) -> None:
+async def quick_match(hub: Hub, client: Client, request: requests.QuickMatch) -> str | None:
     look_up(hub, client)
-    await hub.matchmaker.quick_match(client, request.game, request.options)
+    return await hub.matchmaker.quick_match(client, request.game, request.options)
 
 
-async def create(hub: Hub, client: Client, request: requests.Create) -> None:
-    await hub.matchmaker.create(client, request.game, request.options, request.private)
+async def create(hub: Hub, client: Client, request: requests.Create) -> str:
+    return await hub.matchmaker.create(client, request.game, request.options, request.private)
 
 
-async def join(hub: Hub, client: Client, request: requests.Join) -> None:
+async def join(hub: Hub, client: Client, request: requests.Join) -> str:
     look_up(hub, client)
-    await hub.matchmaker.join(client, await find(hub, client, request.room))
+    live = await find(hub, client, request.room)
+    await hub.matchmaker.join(client, live)
+    return live.code
 
 
 async def watch(hub: Hub, client: Client, request: requests.Watch) -> None:
@@ -57,4 +59,5 @@ async def leave(hub: Hub, client: Client, request: requests.Leave) -> None:
     if normal_code(request.room) not in client.rooms:
         look_up(hub, client)
     live = await find(hub, client, request.room)
-    await hub.registry.leave(live, client, partial(decisions.leave, player=client.player))
+    decision = decisions.stop_watching if request.only_watching else decisions.leave
+    await hub.registry.leave(live, client, partial(decision, player=client.player))

@@ -179,17 +179,11 @@ export class App {
   /** Sends a request that seats this player somewhere, and goes there. @param {Request} request */
   async seek(request, { stay = false } = {}) {
     if (this.session.requests.has({ type: request.type })) return;
-    const playing = [...this.rooms.keys()].filter((code) => this.rooms.get(code)?.state.game);
-    const { replies } = await this.send(request);
-    /** @type {State | undefined} */
-    const seated = replies.findLast(
-      (it) => it.type === "state" && it.status !== "finished" && !playing.includes(it.room),
-    );
-    if (!seated) return;
-    this.#wanted = seated.room;
-    if (request === QUICK_MATCH) this.identity.update({ queued: seated.room });
-    if (!stay && seated.room !== this.route.code)
-      this.go({ code: seated.room }, { replace: Boolean(this.route.code) });
+    const { room: code } = await this.send(request);
+    if (!code) return;
+    this.#wanted = code;
+    if (request === QUICK_MATCH) this.identity.update({ queued: code });
+    if (!stay && code !== this.route.code) this.go({ code }, { replace: Boolean(this.route.code) });
   }
 
   #startOver() {
@@ -267,7 +261,8 @@ export class App {
         continue;
       this.rooms.delete(code);
       // A player leaves on all their tabs at once, so only the tab that showed the end may say so.
-      if (room.seat === null || room.endShown) this.ask({ type: "leave", room: code });
+      if (room.seat === null || room.endShown)
+        this.ask({ type: "leave", room: code, only_watching: room.seat === null });
     }
   }
 

@@ -1,7 +1,8 @@
 /** The requests in flight. Each has an `id`, and ends in the `done` or the `error` that names it. */
 
 /** @import { Refusal, Request } from "./wire.js" */
-/** @typedef {{ refusal?: Refusal, replies: any[] }} Outcome `replies` is all that came while it was being served. */
+/** @typedef {{ refusal?: Refusal, replies: any[], room?: string }} Outcome */
+// `replies` is all that came while the request was being served, and `room` is where it found the player a seat.
 
 export const OFFLINE = {
   code: "offline",
@@ -41,15 +42,15 @@ export class Requests {
 
   /** @param {any} message */
   hear(message) {
-    if (message.type === "done") this.#end(message.id);
-    else if (message.type === "error") this.#end(message.id, message);
+    if (message.type === "done") this.#end(message.id, { room: message.room });
+    else if (message.type === "error") this.#end(message.id, { refusal: message });
     else this.#inFlight.values().next().value?.replies.push(message);
   }
 
   /** Ends those that cannot wait for another connection. @param {boolean} forGood Whether none can. */
   interrupt(forGood) {
     for (const [id, { request }] of this.#inFlight)
-      if (forGood || !SAFE_TO_REPEAT.includes(request.type)) this.#end(id, OFFLINE);
+      if (forGood || !SAFE_TO_REPEAT.includes(request.type)) this.#end(id, { refusal: OFFLINE });
   }
 
   /** Sends again what was interrupted, after whatever `first` asks. @param {() => void} first */
@@ -63,10 +64,10 @@ export class Requests {
     }
   }
 
-  /** @param {number} id @param {Refusal} [refusal] */
-  #end(id, refusal) {
+  /** @param {number} id @param {Partial<Outcome>} ending */
+  #end(id, ending) {
     const asked = this.#inFlight.get(id);
     this.#inFlight.delete(id);
-    asked?.end({ refusal, replies: asked.replies });
+    asked?.end({ ...ending, replies: asked.replies });
   }
 }

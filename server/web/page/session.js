@@ -75,7 +75,7 @@ export class Session {
     if (player && (unsettled || (me && player.tokens[0] !== me.token))) this.connect();
   }
 
-  /** @param {Request} request */
+  /** @param {Request} request @returns {Promise<import("./requests.js").Outcome>} */
   async ask(request) {
     return this.online ? this.requests.ask(request) : { refusal: OFFLINE, replies: [] };
   }
@@ -101,6 +101,7 @@ export class Session {
       name,
       password: stored.password,
       device: deviceLabel(),
+      away: document.hidden,
     };
     const proofs = link ? [{ link }] : [...(player?.tokens ?? []).map((token) => ({ token })), {}];
     let refusal;
@@ -118,7 +119,7 @@ export class Session {
         "This server no longer knows you, so you start afresh. If it ever does again, all is back.",
       );
     this.online = true;
-    if (document.hidden) this.#sayWhetherAway();
+    if (document.hidden !== hello.away) this.#sayWhetherAway();
     this.requests.repeat(() => this.#listener.entered(Boolean(link)));
   }
 

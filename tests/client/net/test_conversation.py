@@ -11,7 +11,18 @@ from client.net.events import Notice
 from client.net.socket_channel import greeting
 from protocol.flip import FlipMove, ReadyMove
 from protocol.replies import Error
-from protocol.requests import Create, GetLobby, Join, Leave, MakeMove, QuickMatch, Rematch, Resign, Say
+from protocol.requests import (
+    Create,
+    GetLobby,
+    Join,
+    Leave,
+    MakeMove,
+    QuickMatch,
+    Rematch,
+    Resign,
+    Say,
+    SetAway,
+)
 from protocol.state import State
 from tests.client.support import WELCOME
 
@@ -103,6 +114,23 @@ def test_a_move_in_another_room_is_not_taken_for_the_room_that_was_created(rooms
     conversation = seated(state(), Create(game="flip"))
     feed(conversation, *(state(3, room) for room in rooms), done(conversation))
     assert conversation.answers[0][1][State].room == "NEW"
+
+
+def test_the_room_that_done_names_is_the_answer_though_another_device_sat_down_meanwhile():
+    conversation = seated(state(), Create(game="flip"))
+    feed(conversation, state(1, "THEIRS"), state(1, "NEW"), done(conversation) | {"room": "NEW"})
+    assert conversation.answers[0][1][State].room == "NEW"
+
+
+@pytest.mark.parametrize(("said", "greeted"), [([True], True), ([True, False], None)])
+def test_a_reconnect_says_in_its_hello_that_nobody_is_looking(said, greeted):
+    conversation = seated(state())
+    for away in said:
+        put(conversation, SetAway(away=away))
+        feed(conversation, done(conversation))
+    conversation.disconnected()
+    conversation.connected()
+    assert conversation.outgoing[0].away is greeted
 
 
 def test_a_stale_move_that_was_sent_only_once_is_shown():

@@ -155,10 +155,48 @@ async def test_a_table_waits_for_its_host_with_no_clock_and_no_claim(url, how):
         False,
     )
     assert await refusal(friend, type="claim", room=room) == "wrong_phase"
+    pocket = await Wire.open(url, token=host.token, shared=True, away=True)
+    assert (await done(pocket, type="join", room=room))[-1]["awaiting"] == 0
     back = await Wire.open(url, token=host.token, shared=True)
     seen = await friend.until("state", lambda it: "awaiting" not in it)
     assert seen["clock"]["running"] == 0
     await moved(back, state, flip(1))
+
+
+async def test_done_names_the_room_in_which_a_request_found_a_seat(url):
+    (north,), south = await tabs(url, 1), await Wire.open(url, "south")
+    rooms = []
+    for wire, request in [
+        (north, {"type": "quick_match"}),
+        (north, {"type": "quick_match"}),
+        (south, {"type": "quick_match"}),
+        (north, {"type": "quick_match", "options": {"bot": "easy"}}),
+        (north, {"type": "create", "game": "flip"}),
+        (north, {"type": "challenge", "player": south.player}),
+    ]:
+        states = [it["room"] for it in await done(wire, **request) if it["type"] == "state"]
+        rooms.append(wire.seen[-1]["room"])
+        assert rooms[-1] in states
+    assert [rooms.index(room) for room in rooms] == [0, 0, 0, 3, 4, 5]
+
+    await done(south, type="join", room=rooms[4].lower())
+    assert south.seen[-1] == {"type": "done", "id": "it", "room": rooms[4]}
+    await done(south, type="resign", room=rooms[4])
+    assert south.seen[-1] == {"type": "done", "id": "it"}
+
+
+async def test_to_stop_watching_never_gives_up_a_seat_that_another_tab_has_just_taken(url):
+    (phone, laptop), south = await tabs(url), await Wire.open(url, "south")
+    room = (await south.ask(type="create", game="flip"))["room"]
+    await done(phone, type="watch", room=room)
+    assert (await done(phone, type="leave", room=room, only_watching=True))[-1]["type"] == "left"
+    await done(phone, type="watch", room=room)
+    await done(laptop, type="join", room=room)
+
+    await phone.send(type="leave", room=room, only_watching=True)
+
+    assert (await phone.until("error"))["code"] == "wrong_phase"
+    assert (await done(laptop, type="join", room=room))[-1]["status"] == "playing"
 
 
 async def test_a_match_is_rated_only_once_both_have_moved_and_then_shows_the_change(url):
