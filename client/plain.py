@@ -51,7 +51,7 @@ class Plain(Interface):
         self._print(f"Commands: {', '.join(catalogue.names(beneath))}")
 
     def refresh(self) -> None:
-        self.hide_typing(self._model.question is not None and self._model.question.secret)
+        self.hide_typing(self.runner.session.secret is not None)
 
     def hide_typing(self, hidden: bool) -> None:
         if hidden != self._is_hiding:

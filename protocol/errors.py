@@ -12,6 +12,8 @@ class Code(StrEnum):
     REPLACED = "replaced"
     SIGNED_OUT = "signed_out"
     BANNED = "banned"
+    ERASED = "erased"
+    ADMIN_ONLY = "admin_only"
     REMOVED = "removed"
     NOT_ALLOWED = "not_allowed"
     NO_SUCH_DEVICE = "no_such_device"

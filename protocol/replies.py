@@ -112,6 +112,7 @@ class RecentChat(Lenient):
 class Left(Lenient):
     type: Literal["left"] = "left"
     room: Word
+    removed: bool = Field(default=False, exclude_if=lambda it: not it, description="By the host.")
 
 
 class Transcript(Lenient):

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Sequence
 
-from client.commands import club, general, people, player, room, starting, study, tournaments
+from client.commands import admin, club, general, people, player, room, starting, study, tournaments
 from client.games import GAMES
 from client.state.action import Action
 from client.state.actions import DEFAULT_KIND, Open, Tell
@@ -45,7 +45,7 @@ _GROUPS = {
     "Starting a game": starting.COMMANDS,
     "On a server": club.COMMANDS,
     "Other players": people.COMMANDS,
-    "You, on a server": player.COMMANDS,
+    "You, on a server": (*player.COMMANDS, *admin.COMMANDS),
     "Tournaments": tournaments.COMMANDS,
     "Anywhere": (general.BACK, *general.COMMANDS, HELP, QUIT),
 }

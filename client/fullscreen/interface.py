@@ -63,7 +63,7 @@ class FullScreen(Interface):
         pointer = Pointer(self._runner, surface)
         surface.paint, surface.on_mouse = self._paint, pointer.on_mouse
         line.buffer.completer = _Completer(model)
-        is_secret = Condition(lambda: model.question is not None and model.question.secret)
+        is_secret = Condition(lambda: self._runner.session.secret is not None)
         line.input_processors = [
             ConditionalProcessor(PasswordProcessor(), is_secret),
             _Drawable(),

@@ -109,7 +109,7 @@ def key_bindings(runner: Runner, pointer: Pointer, line: Buffer) -> KeyBindings:
 
     @keys.add("enter")
     def _enter(event: KeyPressEvent) -> None:
-        if line.text:
+        if line.text or runner.session.secret:
             submit()
         else:
             pointer.enter()

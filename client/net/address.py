@@ -55,6 +55,12 @@ class Address:
         return not ip.is_global if ip else "." not in self.host or self.host.endswith(_LOCAL_SUFFIXES)
 
     @property
+    def keeps_secrets(self) -> bool:
+        """Whether what is sent there is encrypted, or stays on this machine."""
+        ip = _as_ip(self.host)
+        return self.secure or (ip.is_loopback if ip else self.host == "localhost")
+
+    @property
     def _bracketed(self) -> str:
         return f"[{self.host}]" if ":" in self.host else self.host
 

@@ -154,7 +154,12 @@ class Conversation:
             return
         if isinstance(reply, UnknownReply):
             return
-        if isinstance(reply, Error) and reply.code in (Code.REPLACED, Code.SIGNED_OUT):
+        if isinstance(reply, Error) and reply.code in (
+            Code.REPLACED,
+            Code.SIGNED_OUT,
+            Code.BANNED,
+            Code.ERASED,
+        ):
             self.events.append(Fatal(reply.message, reply.code))
         elif isinstance(reply, Error) and reply.code == Code.SHUTTING_DOWN:
             raise Dropped(reply.message)

@@ -121,6 +121,13 @@ class Slot:
         except OSError as error:
             self._complain(error)
 
+    def forget(self) -> None:
+        """The player has been erased, so the token is of no more use, and the name should not come back."""
+        with suppress(OSError):
+            if self._path:
+                self._path.unlink()
+        self._path = None
+
     def _known(self, name: str | None) -> dict[Path, Identity]:
         known = {path: found for path in _files(self._address) if (found := self._read(path))}
         return {path: one for path, one in known.items() if name is None or one.answers_to(name)}

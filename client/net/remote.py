@@ -9,11 +9,13 @@ from client.net.address import Address
 from client.net.channel import Channel
 from client.net.conversation import Conversation
 from client.net.dial import dial, tls_context
-from client.net.events import Notice
+from client.net.events import Event, Fatal, Notice
 from client.net.identity import Slot, claimed_slot
 from client.net.names import device_label
 from client.net.socket_channel import SocketChannel, greeting
 from protocol.casino import TableGame
+from protocol.errors import Code
+from protocol.moderation import Erased
 
 
 @asynccontextmanager
@@ -37,6 +39,12 @@ async def open_remote(
             yield channel
 
 
+def _tells_of_erasure(event: Event, conversation: Conversation) -> bool:
+    if isinstance(event, Erased) and conversation.welcome:
+        return event.player == conversation.welcome.player
+    return isinstance(event, Fatal) and event.code == Code.ERASED
+
+
 def _remember(slot: Slot, conversation: Conversation) -> None:
     if conversation.welcome and conversation.is_current:
         player = conversation.welcome.player
@@ -48,5 +56,7 @@ def _remember(slot: Slot, conversation: Conversation) -> None:
         # A match matters more than a casino table or an empty room, whose end nobody needs to hear.
         seated.sort(key=lambda state: (not isinstance(state.game, TableGame), state.status == "playing"))
         slot.save(conversation.welcome.token, seated[-1].room if seated else None, conversation.hello.name)
+    if any(_tells_of_erasure(event, conversation) for event in conversation.events):
+        slot.forget()
     conversation.events += map(Notice, slot.notices)
     slot.notices.clear()

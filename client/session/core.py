@@ -81,7 +81,7 @@ class Session:
 
     async def ask_secret(self, text: str) -> str:
         self.secret = asyncio.get_running_loop().create_future()
-        self.pose(Question(text, secret=True))
+        self.pose(Question(text))
         try:
             return await self.secret
         finally:

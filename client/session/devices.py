@@ -16,14 +16,18 @@ from protocol.requests import GetDevices, LinkDevice, SignOut
 
 
 async def show_code(session: Session, action: ShowDeviceCode) -> None:
-    reply, server = await session.ask(LinkDevice(), DeviceCode), session.model.server
+    present_code(session, await session.ask(LinkDevice(), DeviceCode), "you", action.on_light)
+
+
+def present_code(session: Session, reply: DeviceCode, whose: str, on_light: bool = False) -> None:
+    server = session.model.server
     if not (server and server.invite_url and (code := read_device_code(reply.code))):
         raise CommandError("The server's answer made no sense.")
     notes = (
-        f"Code {code} is good once, for {count(reply.seconds // 60, 'minute')}. Whoever uses it is you.",
+        f"Code {code} is good once, for {count(reply.seconds // 60, 'minute')}. Whoever uses it is {whose}.",
         f"{room_words.command_for(server.invite_url)} --link {code}",
     )
-    session.show(QrCode(device_link(server.invite_url, code), action.on_light, "link", notes))
+    session.show(QrCode(device_link(server.invite_url, code), on_light, "link", notes))
 
 
 async def show(session: Session, _: ShowDevices) -> None:

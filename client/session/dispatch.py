@@ -5,6 +5,7 @@ from typing import Any
 
 from client.net.channel import move_request
 from client.session import (
+    admin,
     board,
     chat,
     club,
@@ -111,6 +112,9 @@ _HANDLERS: dict[type[Action], Callable[[Session, Any], Awaitable[object]]] = {
     actions.Organise: tournaments.organise,
     actions.ShowTournament: tournaments.show,
     actions.ActInTournament: tournaments.act,
+    actions.EraseSelf: admin.erase_self,
+    actions.ListPlayers: admin.list_players,
+    actions.Moderate: admin.moderate,
     actions.Hint: study.hint,
     actions.TakeBack: study.take_back,
     actions.Analyse: board.analyse,

@@ -43,7 +43,7 @@ def fold(session: Session, event: Event) -> None:
         case Guide() if event.room in model.rooms:
             model.notes[event.room].guide = event.game
         case Left():
-            _on_left(session, event.room)
+            _on_left(session, event.room, event.removed)
         case Renamed(name=name):
             session.say(f"You are now called {name}.", "notice")
         case Lobby():
@@ -63,13 +63,16 @@ def fold(session: Session, event: Event) -> None:
     session.changed()
 
 
-def _on_left(session: Session, code: str) -> None:
+def _on_left(session: Session, code: str, is_removed: bool) -> None:
     model = session.model
+    if is_removed:
+        session.say(f"The host has removed you from room {code}.", "error")
     rooms.close_diary(session, model.notes.pop(code, Notes()).diary)
     if model.screens[0] == InRoom(code):
         model.screens[0] = Banner()
         if not (session.unanswered or model.outage):
-            session.say(f"You left room {code} on another device.", "notice")
+            if not is_removed:
+                session.say(f"You left room {code} on another device.", "notice")
             session.spawn(rooms.carry_on(session))
 
 
@@ -107,6 +110,8 @@ def _on_welcome(session: Session, welcome: Welcome) -> None:
         invite_url=address.http_url,
         has_page=welcome.web,
         same_network_only=is_nearby,
+        has_admin="admin" in welcome.features,
+        can_erase="erase" in welcome.features,
         is_shared="shared" in welcome.features,
         has_people="people" in welcome.features,
     )
@@ -160,7 +165,7 @@ def _advance(session: Session, before: SeenRoom, after: SeenRoom) -> None:
         rooms.enter(session, after.code)
         return
     rooms.tell_news(session, before, after)
-    if before.state.status != after.state.status:
+    if before.state.status != after.state.status and not session.secret:
         model.question = None
     if game is None or game_in(before) is None:
         if before.state.status != after.state.status:

@@ -185,6 +185,27 @@ class ShowDeviceCode(Action, frozen=True):
 class ShowDevices(Action, frozen=True): ...
 
 
+class EraseSelf(Action, frozen=True):
+    is_sure: bool = False
+
+
+class ListPlayers(Action, frozen=True):
+    """For the host."""
+
+    search: str = ""
+    banned: bool = False
+    page: int = 1
+
+
+class Moderate(Action, frozen=True):
+    verb: str  # as typed after `admin`, or else "show"
+    who: str  # an id or a name
+    name: str = ""
+    room: str = ""
+    hours: float = 0
+    is_sure: bool = False
+
+
 class SignOutDevice(Action, frozen=True):
     device: str
     label: str

@@ -35,7 +35,6 @@ class Line(NamedTuple):
 class Question:
     text: str
     answers: Mapping[str, Action] = field(default_factory=dict)
-    secret: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,8 @@ class Server:
     same_network_only: bool = False
     has_password: bool = False
     is_ours: bool = False  # it runs inside this client
+    has_admin: bool = False
+    can_erase: bool = False
     is_shared: bool = False  # it lets a player be on several devices, as the first release did not
     has_people: bool = False  # it lists players, and takes challenges and blocks
 

@@ -26,7 +26,7 @@ FEATURES = ["ids", "shared", "analysis", "tournaments", "people", "erase"]
 _RECENT_MATCHES = 10
 _REPLACED = Refusal(Code.REPLACED, "You have connected from somewhere else, so this connection is closing.")
 _SIGNED_OUT = Refusal(Code.SIGNED_OUT, "This device has been signed out. Link it again to be that player.")
-_ERASED = Refusal(Code.SIGNED_OUT, "This player has been erased.")
+_ERASED = Refusal(Code.ERASED, "This player has been erased from the server.")
 _BANNED = Refusal(Code.BANNED, "The host has banned you from this server.")
 
 

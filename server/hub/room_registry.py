@@ -7,7 +7,7 @@ from math import inf
 from weakref import WeakValueDictionary
 
 from protocol.errors import Code, Refusal
-from protocol.replies import Error, Left
+from protocol.replies import Left
 from server.hub.client import Client
 from server.hub.live_room import LATEST, Decide, LiveRoom, RoomDependencies, Subscriber, no_change
 from server.hub.turns import REST_SECONDS, Turns
@@ -18,10 +18,6 @@ from server.store.database import StoreError
 
 _SWEPT_AT_ONCE = 50
 _UNREADABLE_RETRY_SECONDS = 3600
-
-
-def removed_from(code: str) -> Refusal:
-    return Refusal(Code.REMOVED, f"The host has removed you from room {code}.")
 
 
 class RoomRegistry:
@@ -62,7 +58,7 @@ class RoomRegistry:
     async def enter(self, live: LiveRoom, client: Client, decide: Decide = no_change) -> None:
         """Bring a client in, after a decision such as taking a seat."""
         if live.code in client.barred:
-            raise removed_from(live.code)
+            raise Refusal(Code.REMOVED, f"The host has removed you from room {live.code}.")
         await live.submit(decide, self.current, entering=[client])
         self.release_finished({client: live.code})
 
@@ -80,8 +76,7 @@ class RoomRegistry:
         client.barred = codes
         for code in codes & client.rooms:
             self.attended[code].release(client)
-            client.reply(Left(room=code))
-            client.reply(Error(code=Code.REMOVED, message=removed_from(code).message, room=code))
+            client.reply(Left(room=code, removed=True))
 
     def release_finished(self, showing: Mapping[Client, str]) -> None:
         """Take clients out of every finished room but the one that each shows. None sees the others go."""

@@ -50,7 +50,7 @@ def _log(admin: Client, deed: str) -> None:
 
 def _require_admin(client: Client) -> None:
     if not client.is_admin:
-        raise Refusal(Code.NOT_ALLOWED, "Only the host may do that, after giving the admin password.")
+        raise Refusal(Code.ADMIN_ONLY, "Only the host may do that, after giving the admin password.")
 
 
 async def _target(hub: Hub, client: Client, player: str, even_erased: bool = False) -> Dossier:
@@ -79,16 +79,16 @@ async def admin_list(hub: Hub, client: Client, request: requests.AdminList) -> N
     _require_admin(client)
     look_up(hub, client)
     online, wanted, after = await hub.store.ask(moderation.online), name_key(request.search), ""
-    found: list[tuple[bool, str, str]] = []
+    found: list[tuple[bool, bool, str, str]] = []
     while some := await hub.store.ask(moderation.roll, after, _NAMES_AT_ONCE):
         after = some[-1][0]
         found += [
-            (player not in online, key, player)
+            (player != wanted, player not in online, key, player)
             for player, name, banned in some
             if (wanted in (key := name_key(name)) or wanted == player) and (banned or not request.banned)
         ]
         found = sorted(found)[: first_of(request.page + 1) + 1]
-    rest = [player for _, _, player in found[first_of(request.page) :]]
+    rest = [player for *_, player in found[first_of(request.page) :]]
     dossiers = await hub.store.ask(moderation.dossiers, rest[:PAGE_SIZE])
     players = [ManagedPlayer(**it._asdict(), online=it.player in online) for it in dossiers]
     _log(client, "listed players")

@@ -30,6 +30,8 @@ export function account(app) {
   });
   const devices = (/** @type {"linkDevice" | "listDevices"} */ dialog) => () =>
     app.onceLoaded(import("./devices.js"), (module) => module[dialog](app));
+  const admin = (/** @type {"eraseSelf" | "listPlayers"} */ dialog) => () =>
+    app.onceLoaded(import("./admin.js"), (module) => module[dialog](app));
   const others = playerList(app, identity.others, (player) => [
     button("Switch", () => app.playAs(player), ".small"),
     button("As guest", () => app.playAsGuest(player), ".small"),
@@ -47,6 +49,11 @@ export function account(app) {
       button("Play as a guest", () => app.playAsGuest()),
     ),
     identity.others.length > 0 && h("div", h("h3", "Also in this browser"), others),
+    h(
+      "div.row.even",
+      session.me?.features?.includes("admin") && button("Host’s tools", admin("listPlayers"), ".plain"),
+      button("Erase me", admin("eraseSelf"), ".plain"),
+    ),
     dialogButtons(app, "Save"),
   );
 }

@@ -24,7 +24,12 @@ const wayOut = (app) =>
 /** @param {App} app */
 export async function linkDevice(app) {
   const answer = await fetchOne(app, "link_device", "device_code");
-  if (!answer || !app.navigation.dialog) return;
+  if (answer && app.navigation.dialog)
+    showCode(app, answer, "Whoever uses this becomes you, so keep it to yourself.");
+}
+
+/** @param {App} app @param {{ code: string, seconds: number }} answer @param {string} warning */
+export function showCode(app, answer, warning) {
   const url = `${serverUrl(app)}#link=${answer.code}`;
   const picture = qrPicture(url);
   const life = count(Math.round(answer.seconds / 60), "minute");
@@ -32,7 +37,7 @@ export async function linkDevice(app) {
     h(
       "div.linking",
       dialogTitle("Link another device", true),
-      h("p", `Whoever uses this becomes you, so keep it to yourself. It works once, within ${life}.`),
+      h("p", `${warning} It works once, within ${life}.`),
       picture,
       h("p.code", answer.code),
       linkToCopy(app, "Or open this link there", url),

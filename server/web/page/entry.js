@@ -31,6 +31,15 @@ export function blocked(app, { code, message }) {
         button("Enter a device code", () => app.show(enterDeviceCode), ".primary"),
         button("Start afresh", reconnect),
       );
+    case "banned":
+      return panel(code, heading("You cannot come in"), h("p", message), button("Try again", reconnect));
+    case "erased":
+      return panel(
+        code,
+        heading("You are erased"),
+        h("p", "This server and this browser no longer know you."),
+        button("Start afresh", reconnect),
+      );
     case "unsupported_protocol":
       return panel(
         code,

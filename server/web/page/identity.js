@@ -47,6 +47,14 @@ export class Identity {
     keepNote();
   }
 
+  /** Drops a player who has been erased. @param {string} [id] */
+  forget(id) {
+    const { players, current } = load();
+    const kept = players.filter((player) => player.id !== id);
+    this.newName = "";
+    this.keep({ players: kept, current: kept.find(({ key }) => key === current)?.key });
+  }
+
   /** No token is ever dropped. @param {Welcome} welcome @param {boolean} linked Whether a device code was given. */
   welcomed({ player: id, token, name }, linked) {
     const { players } = (this.stored = load());

@@ -137,6 +137,8 @@ function noTable(app, refusal) {
       return explain("No such table", `Nothing here has the code ${code}. Check it, or ask for a new link.`);
     case "no_such_tournament":
       return explain("No such tournament", refusal.message);
+    case "removed":
+      return explain("You were removed", refusal.message);
     case "terminal_only":
       return explain(
         "This table is for the terminal",

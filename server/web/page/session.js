@@ -6,7 +6,15 @@ import { deviceLabel } from "./identity.js";
 import { OFFLINE, Requests } from "./requests.js";
 import { Socket } from "./socket.js";
 
-const FATAL = ["bad_message", "bad_password", "replaced", "signed_out", "unsupported_protocol"];
+const FATAL = [
+  "bad_message",
+  "bad_password",
+  "banned",
+  "erased",
+  "replaced",
+  "signed_out",
+  "unsupported_protocol",
+];
 
 export class Session {
   /** What stands between this tab and the server. @type {Refusal | null} */
@@ -150,6 +158,10 @@ export class Session {
 
   /** Acts on a refused `hello`, or an error that ends the connection. @param {Refusal} refusal */
   #shutOut(refusal) {
+    if (refusal.code === "erased") {
+      this.#identity.forget(this.me?.player);
+      this.me = null;
+    }
     if (FATAL.includes(refusal.code)) return this.#hangUp(refusal);
     if (refusal.code === "throttled") this.#listener.tell(refusal.message);
     this.#socket.retry();

@@ -9,7 +9,7 @@
  * @typedef {{ target: number, dice: number, clock?: number, increment: number, rated: boolean }} Options
  * @typedef {Person & { text: string, number: number }} ChatLine
  * @typedef {{ url: string, same_network_only: boolean }} Address
- * @typedef {Person & { token: string, rooms: string[], finished: string[], addresses?: Address[] }} Welcome
+ * @typedef {Person & { token: string, rooms: string[], finished: string[], addresses?: Address[], features?: string[] }} Welcome
  * @typedef {{ code: string, message: string, request?: string, room?: string }} Refusal
  * @typedef {{ room: string, kind: string, options: Options, players: Person[], joinable: boolean }} Listed
  * @typedef {{ page: number, more: boolean }} Paged
@@ -29,6 +29,8 @@
  * @typedef {{ your_score?: { wins: number, losses: number }, online: boolean, blocked: boolean }} Relation
  * @typedef {Standing & Relation & { recent: RecentMatch[] }} PlayerRecord
  * @typedef {{ device: string, label: string, added?: number, seen?: number, current: boolean }} Device
+ * @typedef {{ banned: boolean, address_ban_seconds: number, name_fixed: boolean, erased: boolean }} Sanctions
+ * @typedef {Seat & Sanctions & { rooms: string[], address: string | null }} Managed
  * @typedef {{ type: string, [field: string]: unknown }} Request
  */
 

@@ -111,7 +111,7 @@ async def test_a_player_erases_themselves_on_every_server(tmp_path, postgres, mo
         leaver, friend, rooms = await leave_traces(one.url, other.url)
         assert (await answer(leaver, type="erase", player=leaver.player))["type"] == "erased"
         await close_code(leaver)
-        assert leaver.seen[-1]["code"] == "signed_out"
+        assert leaver.seen[-1]["code"] == "erased"
         async with asyncio.timeout(PATIENCE):
             while "is now erased" not in caplog.text:
                 await one.hub.clean_ups.wait_for(leaver.player, PATIENCE)

@@ -84,14 +84,14 @@ async def test_without_the_flag_nobody_has_the_powers(tmp_path):
         wire = await Wire.open(server.url)
         assert "admin" not in wire.welcome["features"]
         assert await refusal(wire, type="admin_login", password="") == "not_allowed"
-        assert await refusal(wire, type="admin_list") == "not_allowed"
+        assert await refusal(wire, type="admin_list") == "admin_only"
 
 
 async def test_the_powers_belong_to_the_connection_that_gave_the_password(server):
     host, other = await admin(server.url), await Wire.open(server.url)
     again = await Wire.open(server.url, token=host.token)
     for power in POWERS:
-        assert await refusal(again, **power, player=other.player) == "not_allowed"
+        assert await refusal(again, **power, player=other.player) == "admin_only"
 
 
 async def test_even_the_right_password_is_refused_in_the_clear(server):
@@ -157,8 +157,7 @@ async def test_someone_removed_from_a_room_stays_out_of_it(server):
     await heckler.ask(type="watch", room=room)
     for wire in (heckler, south):
         await answer(host, type="admin_remove", player=wire.player, room=room.lower())
-        await wire.until("left")
-        assert (await wire.next())["code"] == "removed"
+        assert (await wire.until("left"))["removed"]
     assert ending(await north.until("state", is_finished)) == (0, "resignation")
     heckler = await Wire.open(server.url, token=heckler.token)
     assert await refusal(heckler, type="watch", room=room) == "removed"

@@ -1,0 +1,64 @@
+"""The host's tools, and erasing oneself."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.journeys.browser.browser import button, press, sees
+from tests.server.support import ADMIN_PASSWORD, admin, answer, greeting
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+STORED = "JSON.stringify([localStorage, sessionStorage, history.state, document.cookie])"
+
+
+async def test_the_host_renames_bans_and_erases_and_the_password_is_kept_nowhere(stage):
+    server = await stage.serve(admin_password=ADMIN_PASSWORD)
+    page, troll = await stage.visit(), await stage.opponent("<b>Troll")
+    await press(page, "Ada", "Host’s tools")
+    await page.get_by_label("Admin password").fill("wrong")
+    await press(page, "Continue")
+    await expect(page.get_by_role("alert")).to_contain_text("not the admin password")
+    await page.get_by_label("Admin password").fill(ADMIN_PASSWORD)
+    await press(page, "Continue")
+    await button(
+        page.get_by_role("dialog").get_by_role("listitem").filter(has_text="<b>Troll"), "Manage"
+    ).click()
+
+    await press(page, "Rename")
+    await page.get_by_label("A name that they cannot change").fill("Tom")
+    await press(page, "Rename")
+    assert (await troll.wire.until("renamed"))["name"] == "Tom"
+    await expect(page.get_by_role("dialog")).to_contain_text("Renamed.")
+    await press(page, "Ban", "Ban")
+    await expect(page.get_by_role("dialog")).to_contain_text("Banned.")
+    await press(page, "Erase", "Erase")
+    await expect(page.get_by_role("dialog")).to_contain_text("Erased player")
+    assert await greeting(server.url, token=troll.wire.token) == "banned"
+    assert ADMIN_PASSWORD not in await page.evaluate(STORED) + await page.content()
+
+
+async def test_a_player_is_told_of_a_removal_and_of_a_ban(stage):
+    server = await stage.serve(admin_password=ADMIN_PASSWORD)
+    page, _ = await stage.match()
+    host = await admin(server.url)
+    (ada,) = (await answer(host, type="admin_list", search="Ada"))["players"]
+    await answer(host, type="admin_remove", player=ada["player"], room=ada["rooms"][0])
+    await sees(page, "You were removed")
+    await answer(host, type="admin_ban", player=ada["player"])
+    await sees(page, "You cannot come in")
+    await page.reload()
+    await sees(page, "You cannot come in")
+
+
+async def test_a_player_erases_themselves_and_the_browser_forgets_them(stage):
+    await stage.serve()
+    page = await stage.visit()
+    await press(page, "Ada")
+    await expect(button(page, "Host’s tools")).to_be_hidden()
+    await press(page, "Erase me")
+    await sees(page, "Erase yourself from this server?")
+    await press(page, "Erase me")
+    await sees(page, "You are erased")
+    assert "Ada" not in await page.evaluate(STORED)
+    await press(page, "Start afresh")
+    await sees(page, "Welcome to Flip")
