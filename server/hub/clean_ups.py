@@ -65,6 +65,7 @@ class CleanUps:
         for live in list(self._registry.rooms.values()):
             if live.knows_of(job.player):
                 await live.rename(job.player, job.name, job.erased)
+        await self._tournaments.correct(job.player)
 
     async def _carry_out(self, job: CleanUp) -> None:
         try:

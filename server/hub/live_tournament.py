@@ -53,6 +53,13 @@ class LiveTournament:
         async with self._turn:
             await self._read()
 
+    async def reload(self) -> None:
+        """From its first entry, which erasing its organiser has rewritten."""
+        async with self._turn:
+            news = await self._with.store.ask(stored.read, self.code, 0)
+            self.state, self.seq = fold(None, read_entries(news.entries)), len(news.entries)
+            self.names, self._report = news.names, None
+
     async def submit(self, decide: Decide) -> None:
         """Count the stored results, decide, and pair a round if one is due: all in one entry.
 

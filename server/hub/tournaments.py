@@ -70,6 +70,13 @@ class Tournaments:
         for code in await self._with.store.ask(stored.of_player, player):
             await self._advance(code, partial(decisions.withdraw, player=player))
 
+    async def correct(self, player: str) -> None:
+        """Read again those in memory that may name them."""
+        for live in list(self._known.values()):
+            if live.seq and (player in live.names or player == live.state.terms.organiser):
+                await live.reload()
+                self.tell(live)
+
     def tell(self, live: LiveTournament, asker: Client | None = None) -> None:
         """Everyone, if there is news; and the asker in any case. A crowd hears of small news in batches."""
         told, stage = self._told.get(live), (live.state.status, len(live.state.rounds))

@@ -13,6 +13,7 @@ from server.store.database import Database, Row, marks
 
 _ROWS_AT_ONCE = 1000
 _CHANGES_AT_ONCE = 50
+_JSON_STRING = r'"(?:[^"\\]|\\.)*"'
 
 
 class CleanUp(NamedTuple):
@@ -27,7 +28,7 @@ class CleanUp(NamedTuple):
 
 
 class Place(NamedTuple):
-    """A column of JSON in which a `name` follows its `player`, or else the chat."""
+    """A column that may hold a name: in the chat, or else in JSON."""
 
     table: str
     key: tuple[str, ...]
@@ -41,6 +42,7 @@ PLACES = (
     Place("results", ("room",), ("",), "result"),
     Place("rooms", ("code",), ("",), "listing"),
     Place("entries", ("room", "seq"), ("", 0), "entry"),
+    Place("tournament_entries", ("tournament", "seq"), ("", 0), "entry"),
     Place("checkpoints", ("room",), ("",), "state"),
 )
 
@@ -136,7 +138,10 @@ def _correct(database: Database, player: str, place: Place, rows: list[Row]) -> 
         # An emptied line has no name, and stays only to number its room's lines.
         changes = [(old, "" if erased or not old else name, key) for old, *key in rows]
     else:
-        changes = [(old, _renamed(old, player, name), key) for old, *key in rows]
+        changes = [
+            (old, _renamed(_untitled(old, player) if erased else old, player, name), key)
+            for old, *key in rows
+        ]
     if not (changes := [change for change in changes if change[0] != change[1]]):
         return False
     also = ", text = '', key = NULL" if place is _CHAT and erased else ""
@@ -153,4 +158,11 @@ def _renamed(text: str, player: str, name: str) -> str:
     """A quote inside a JSON string is escaped, so nobody's name can pass for this pair of fields."""
     before = f'"player":"{player}","name":'
     after = before + msgspec.json.encode(name).decode()
-    return re.sub(re.escape(before) + r'"(?:[^"\\]|\\.)*"', lambda _: after, text)
+    return re.sub(re.escape(before) + _JSON_STRING, lambda _: after, text)
+
+
+def _untitled(text: str, organiser: str) -> str:
+    """People name tournaments after themselves."""
+    return re.sub(
+        rf'"name":{_JSON_STRING}(?=,"format":"\w+","organiser":"{organiser}")', '"name":"Tournament"', text
+    )

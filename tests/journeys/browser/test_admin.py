@@ -13,7 +13,12 @@ STORED = "JSON.stringify([localStorage, sessionStorage, history.state, document.
 
 async def test_the_host_renames_bans_and_erases_and_the_password_is_kept_nowhere(stage):
     server = await stage.serve(admin_password=ADMIN_PASSWORD)
-    page, troll = await stage.visit(), await stage.opponent("<b>Troll")
+    page = await stage.visit()
+    await press(page, "Ada", "Host’s tools")
+    await expect(page.get_by_role("alert")).to_contain_text("did not come over https")
+
+    page = await stage.visit(url=f"http://127.0.0.1:{server.port}/")
+    troll = await stage.opponent("<b>Troll")
     await press(page, "Ada", "Host’s tools")
     await page.get_by_label("Admin password").fill("wrong")
     await press(page, "Continue")
@@ -56,7 +61,7 @@ async def test_a_player_erases_themselves_and_the_browser_forgets_them(stage):
     await press(page, "Ada")
     await expect(button(page, "Host’s tools")).to_be_hidden()
     await press(page, "Erase me")
-    await sees(page, "Erase yourself from this server?")
+    await expect(page.get_by_role("dialog")).to_contain_text("cannot be undone")
     await press(page, "Erase me")
     await sees(page, "You are erased")
     assert "Ada" not in await page.evaluate(STORED)

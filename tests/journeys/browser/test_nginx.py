@@ -3,6 +3,7 @@ import contextlib
 import re
 import shutil
 import socket
+from ipaddress import ip_network
 
 import pytest
 import trustme
@@ -48,7 +49,8 @@ async def nginx(folder, server_port):
 
 @pytest.mark.skipif(not NGINX, reason="nginx is not installed.")
 async def test_an_invitation_through_nginx_with_tls(stage, tmp_path):
-    port = await stage.keep(nginx(tmp_path, (await stage.serve()).port))
+    settings = {"admin_password": "sesame", "trusted_proxy": (ip_network("127.0.0.1"),)}
+    port = await stage.keep(nginx(tmp_path, (await stage.serve(**settings)).port))
     site = stage.new_url(port, "https")
     host = await stage.visit(url=f"{site}flip")
     link = await invite(host)
@@ -59,3 +61,7 @@ async def test_an_invitation_through_nginx_with_tls(stage, tmp_path):
     await press(host, "Play 6")
 
     await sees(friend, "Your turn")
+
+    await host.goto(f"{site}flip/")
+    await press(host, "Ada", "Host’s tools")
+    await host.get_by_label("Admin password").wait_for()

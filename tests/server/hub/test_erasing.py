@@ -120,6 +120,37 @@ async def test_a_player_erases_themselves_on_every_server(tmp_path, postgres, mo
         await check_nothing_is_shown(other.url, friend, rooms)
 
 
+@pytest.mark.parametrize("deed", ["erase", "admin_ban"])
+async def test_tournaments_and_challenges_go_on_without_them(tmp_path, deed):
+    async with running(tmp_path, admin_password=ADMIN_PASSWORD) as server:
+        leaver, friend, host = (
+            await Wire.open(server.url, NAME),
+            await Wire.open(server.url),
+            await admin(server.url),
+        )
+        code = (await answer(leaver, type="create_tournament", name=NAME, format="round_robin"))["code"]
+        for wire in (leaver, friend):
+            await answer(wire, type="join_tournament", code=code)
+        await answer(leaver, type="start_tournament", code=code)
+        stranger = await Wire.open(server.url)
+        await answer(leaver, type="challenge", player=stranger.player)
+        await answer(host, type="challenge", player=leaver.player)
+        await answer(leaver, type="block", player=friend.player)
+        assert len(await server.hub.store.ask(lambda it: it.execute("SELECT * FROM challenges"))) == 2
+
+        await host.send(type=deed, player=leaver.player, id=2)
+        await host.until("done")
+
+        await friend.until("tournament", lambda it: it["status"] == "finished")
+        assert await server.hub.store.ask(lambda it: it.execute("SELECT * FROM challenges")) == []
+        shown = await answer(friend, type="get_tournament", code=code)
+        assert [it["points"] for it in shown["standings"]] == [1, 0]
+        assert has_trace(str(shown)) == (TRACE in bytes_of(tmp_path)) == (deed != "erase")
+        assert bool(await server.hub.store.ask(lambda it: it.execute("SELECT * FROM blocks"))) == (
+            deed != "erase"
+        )
+
+
 async def test_erasing_keeps_a_ban(tmp_path):
     async with running(tmp_path, admin_password=ADMIN_PASSWORD) as server:
         host, troll = await admin(server.url), await Wire.open(server.url, NAME, device=LABEL)
