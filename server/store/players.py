@@ -40,7 +40,7 @@ def score(database: Database, player: str, other: str, among_last: int) -> tuple
         *(player, among_last, other),
     )
     results = (msgspec.json.decode(result, type=Result) for (result,) in rows)
-    winners = [it.sitters[it.winner].player for it in results if it.winner is not None and not it.not_counted]
+    winners = [it.sitters[it.winner].player for it in results if it.winner is not None]
     return winners.count(player), winners.count(other)
 
 

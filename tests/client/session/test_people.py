@@ -39,7 +39,8 @@ async def test_a_challenge_by_name_is_declined_and_then_accepted_on_its_terms(pl
     await bob.do("accept", "The terms")
 
     await ann.see("The match begins: Ann against Bob Lee")
-    assert (bob.model.room.state.game.target, list(bob.model.challenges)) == (7, [])
+    assert bob.model.room.state.game.target == 7
+    await eventually(lambda: not bob.model.challenges)
     assert "is off" not in bob.text.split("The terms")[-1]
 
 

@@ -200,6 +200,18 @@ async def test_a_program_stays_marked_and_is_ranked_apart_without_the_bot_field(
     assert (await answer(south, type="get_lobby"))["rooms"][0]["players"][0]["program"]
 
 
+async def test_a_program_is_marked_at_a_tournaments_table(url):
+    ann, program = await Wire.open(url, "Ann"), await Wire.open(url, "Abacus", program=True)
+    code = (await ann.ask(type="create_tournament", name="Cup", format="round_robin"))["code"]
+    for wire in (ann, program):
+        await answer(wire, type="join_tournament", code=code)
+
+    await ann.send(type="start_tournament", code=code)
+
+    seats = (await ann.until("state"))["seats"]
+    assert {it["name"]: it.get("program", False) for it in seats} == {"Ann": False, "Abacus": True}
+
+
 async def test_challenges_and_blocks_survive_a_kill_but_being_online_does_not(tmp_path):
     with ServerProcess(tmp_path) as server:
         ann, bob, cy = await club(server.url, "Ann", "Bob", "Cy")

@@ -197,7 +197,7 @@ async def test_entering_another_room_drops_a_finished_one_and_join_brings_it_bac
 
 
 async def test_chat_reaches_everyone_in_the_room_and_nobody_else(url):
-    north, south, state = await start_match(url)
+    north, south, state = await start_match(url, rated=False)
     watcher, stranger, room = await Wire.open(url, "watcher"), await Wire.open(url), state["room"]
     await watcher.ask(type="watch", room=room)
 
