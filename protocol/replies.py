@@ -160,7 +160,7 @@ class Lobby(Paged):
 
     type: Literal["lobby"] = "lobby"
     rooms: list[ListedRoom]
-    total: Count = Field(description="Above 200, it also counts rooms whose players are all offline.")
+    total: Count = Field(description="On all pages together.")
 
 
 class Standing(Lenient):

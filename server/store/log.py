@@ -28,8 +28,8 @@ def append(database: Database, batch: Sequence[Append]) -> list[bool]:
         for item in kept:
             if item.listing or item.checkpoint or item.opens or item.due is not None:
                 _index(database, item)
-            for player in item.arrivals:
-                presence.arrive(database, item.room, player)
+            if item.arrivals:
+                presence.arrive(database, [(item.room, player) for player in item.arrivals])
         for item in kept:
             if item.result:
                 item.result = _record(database, item.room, item.result)
@@ -104,6 +104,8 @@ def _list(database: Database, room: str, listing: Listing, keep_seats: bool) -> 
     for sitter in listing.sitters:
         if not sitter.bot and (keep_seats or not finished):
             database.execute("INSERT INTO seats VALUES (?, ?, ?)", room, sitter.player, ended)
+    if not listing.private:
+        presence.relist(database, room)
 
 
 def _record(database: Database, room: str, result: Result) -> Result:

@@ -12,21 +12,34 @@ from server.store.records import Hint, Listing
 
 Attendance = tuple[str, str]  # room, player
 
-EXACTLY_COUNTED = 200
 _ROWS_A_STATEMENT = 200
 _MOST_OPEN_ROOMS = 200
-_ATTENDED = """FROM rooms r WHERE listed = 1 AND EXISTS (
-    SELECT 1 FROM presence p JOIN seats s ON s.room = p.room AND s.player = p.player WHERE p.room = r.code
-)"""
+# The row of one who sits in a public room carries the room's place in the lobby, so that no reader has to
+# walk past deserted rooms, of which there can be any number.
+_ARRIVE = """
+INSERT INTO presence SELECT a.column1, a.column2, ?, r.joinable, r.opened FROM (VALUES {arrivals}) a
+LEFT JOIN seats s ON s.room = a.column1 AND s.player = a.column2
+LEFT JOIN rooms r ON r.code = s.room AND r.listed = 1
+WHERE true ON CONFLICT DO NOTHING
+"""
+_RELIST = """
+UPDATE presence SET (joinable, opened) = (
+    SELECT r.joinable, r.opened FROM seats s JOIN rooms r ON r.code = s.room AND r.listed = 1
+    WHERE s.room = presence.room AND s.player = presence.player
+) WHERE room = ? AND (opened IS NOT NULL OR player IN (SELECT player FROM seats WHERE room = ?))
+"""
+# `rooms` has the last word, as an arrival on one server may have crossed with a change on another.
+_ON_SHOW = """
+SELECT DISTINCT p.joinable, p.opened, p.room FROM presence p CROSS JOIN rooms r
+WHERE p.opened IS NOT NULL AND r.code = p.room AND r.listed = 1
+"""
 
 
 def record(database: Database, changes: Mapping[Attendance, bool]) -> None:
-    arrivals = [(*key, database.server) for key, present in changes.items() if present]
+    arrivals = [key for key, present in changes.items() if present]
     with database.transaction():
         for start in range(0, len(arrivals), _ROWS_A_STATEMENT):
-            rows = arrivals[start : start + _ROWS_A_STATEMENT]
-            sql = f"INSERT INTO presence VALUES {marks(len(rows), 3)} ON CONFLICT DO NOTHING"
-            database.execute(sql, *chain.from_iterable(rows))
+            arrive(database, arrivals[start : start + _ROWS_A_STATEMENT])
         for key, present in changes.items():
             if not present:
                 sql = "DELETE FROM presence WHERE room = ? AND player = ? AND server = ?"
@@ -35,21 +48,23 @@ def record(database: Database, changes: Mapping[Attendance, bool]) -> None:
             database.announce(Hint(rooms=tuple(rooms), lobby=True))
 
 
-def arrive(database: Database, room: str, player: str) -> None:
-    """Within the transaction that seats the player, so that no server sees them sit there offline."""
-    database.execute(
-        "INSERT INTO presence VALUES (?, ?, ?) ON CONFLICT DO NOTHING", room, player, database.server
-    )
+def arrive(database: Database, arrivals: Sequence[Attendance]) -> None:
+    """Within the caller's transaction."""
+    sql = _ARRIVE.format(arrivals=marks(len(arrivals), 2))
+    database.execute(sql, database.server, *chain.from_iterable(arrivals))
+
+
+def relist(database: Database, room: str) -> None:
+    """Within the transaction that changes a public room's seats or status."""
+    database.execute(_RELIST, room, room)
 
 
 def lobby(database: Database, most: int) -> tuple[int, list[str]]:
     """How many rooms there are, and the first so many: those with a free seat, then the newest."""
-    sql = f"SELECT code {_ATTENDED} ORDER BY joinable DESC, opened DESC LIMIT ?"
-    codes = [code for (code,) in database.execute(sql, max(most, EXACTLY_COUNTED + 1))]
-    if len(codes) <= EXACTLY_COUNTED:
-        return len(codes), codes
-    # Looking for the players of thousands of rooms would keep every move waiting.
-    return database.execute("SELECT count(*) FROM rooms WHERE listed = 1")[0][0], codes
+    rows = database.execute(f"{_ON_SHOW} ORDER BY 1 DESC, 2 DESC, 3 DESC LIMIT ?", most)
+    places = "SELECT DISTINCT joinable, opened, room FROM presence WHERE opened IS NOT NULL"
+    ((total,),) = database.execute(f"SELECT count(*) FROM ({places}) places")
+    return total, list(dict.fromkeys(code for *_, code in rows))
 
 
 def listings(database: Database, codes: Sequence[str]) -> list[tuple[str, Listing]]:
@@ -67,8 +82,8 @@ def open_rooms(database: Database, kind: str, options: Mapping[str, object]) -> 
     pairs = [msgspec.json.encode({name: value}).decode()[1:-1] for name, value in options.items()]
     agrees = " AND (listing LIKE ? OR listing LIKE ?)" * len(pairs)
     patterns = [f"%{pair}{end}%" for pair in pairs for end in ",}"]
-    sql = f"SELECT code {_ATTENDED} AND joinable = 1 AND kind = ?{agrees} ORDER BY opened LIMIT ?"
-    return int(ticket), [code for (code,) in database.execute(sql, kind, *patterns, _MOST_OPEN_ROOMS)]
+    sql = f"{_ON_SHOW} AND p.joinable = 1 AND kind = ?{agrees} ORDER BY 1, 2, 3 LIMIT ?"
+    return int(ticket), [code for *_, code in database.execute(sql, kind, *patterns, _MOST_OPEN_ROOMS)]
 
 
 def _listings(rows: list[Row]) -> list[tuple[str, Listing]]:

@@ -65,6 +65,7 @@ MIGRATIONS = (
     ALTER TABLE rooms ADD COLUMN closed DOUBLE PRECISION;
     UPDATE rooms SET closed = coalesce((SELECT max(ended) FROM seats WHERE room = code), {now})
         WHERE listing LIKE '%"status":"finished"%';
+    DROP INDEX rooms_listed;
     CREATE INDEX rooms_by_close ON rooms (closed) WHERE closed IS NOT NULL;
     CREATE TABLE learners (player TEXT PRIMARY KEY, progress TEXT NOT NULL);
     CREATE TABLE tournaments (code TEXT PRIMARY KEY, finished INTEGER NOT NULL, lapses DOUBLE PRECISION);
@@ -128,8 +129,10 @@ TABLES = (
 
 # Outside the format: its rows lapse with their server.
 PRESENCE = """presence (
-    room TEXT NOT NULL, player TEXT NOT NULL, server TEXT NOT NULL, PRIMARY KEY (room, player, server)
+    room TEXT NOT NULL, player TEXT NOT NULL, server TEXT NOT NULL, joinable INTEGER, opened DOUBLE PRECISION,
+    PRIMARY KEY (room, player, server)
 )"""
+PRESENCE_INDEX = "presence_on_show ON presence (joinable, opened, room) WHERE opened IS NOT NULL"
 
 
 def stored_format(database: Database) -> int:

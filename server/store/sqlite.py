@@ -78,6 +78,7 @@ class SqliteDatabase(Database):
                 self.execute(f"PRAGMA user_version={len(schema.MIGRATIONS)}")
                 schema.migrate(self, version, clustered="WITHOUT ROWID")
         self.execute(f"CREATE TEMP TABLE {schema.PRESENCE} WITHOUT ROWID")
+        self.execute(f"CREATE INDEX {schema.PRESENCE_INDEX}")
         self.execute(f"CREATE TABLE IF NOT EXISTS {UNFILED}")
         self.file_entries()
         if location != IN_MEMORY:

@@ -75,8 +75,11 @@ class PostgresDatabase(Database):
                 )
             schema.migrate(self, version)
             if version == 0:
-                for table in (heartbeat.TABLE, receipts.TABLE, schema.PRESENCE):
+                for table in (heartbeat.TABLE, receipts.TABLE):
                     self.execute(f"CREATE TABLE {table}")
+            if version < len(schema.MIGRATIONS):  # so no server is running, and nobody is present
+                self.execute(f"DROP TABLE IF EXISTS presence; CREATE TABLE {schema.PRESENCE}")
+                self.execute(f"CREATE INDEX {schema.PRESENCE_INDEX}")
                 self.execute(
                     "ALTER TABLE presence ADD FOREIGN KEY (server) REFERENCES servers ON DELETE CASCADE"
                 )

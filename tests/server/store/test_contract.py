@@ -179,17 +179,49 @@ def test_no_number_of_rooms_with_other_options_hides_the_one_that_agrees(databas
     assert presence.open_rooms(database, "flip", {"target": 50, "clock": None})[1] == ["R249"]
 
 
-def test_a_large_lobby_counts_deserted_rooms_too_but_never_lists_them(database):
-    codes = [f"R{number}" for number in range(presence.EXACTLY_COUNTED + 2)]
+def test_a_large_lobby_neither_counts_nor_lists_deserted_rooms(database):
+    codes = [f"R{number}" for number in range(202)]
     log.append(database, [opening(code, code) for code in codes])
     presence.record(database, {(code, code): True for code in codes[2:]})
-    assert presence.lobby(database, 1)[0] == presence.EXACTLY_COUNTED
+    assert presence.lobby(database, 1)[0] == 200
 
     presence.record(database, {(codes[1], codes[1]): True})
     total, listed = presence.lobby(database, len(codes))
 
-    assert total == len(codes)
+    assert total == 201
     assert set(listed) == set(codes[1:])
+
+
+def test_the_lobby_follows_the_seats_of_those_who_are_already_there(database):
+    log.append(database, [opening("A", "ann"), opening("B", "cy")])
+    presence.record(database, {("A", "bob"): True, ("B", "cy"): True})
+    assert presence.lobby(database, 9) == (1, ["B"])
+
+    log.append(database, [Append("A", 2, "bob sits", listing=listing("ann", "bob", status="playing"))])
+    assert presence.lobby(database, 9) == (2, ["B", "A"])
+    assert presence.open_rooms(database, "flip", {})[1] == ["B"]
+
+    log.append(database, [Append("A", 3, "bob leaves", listing=listing("ann"))])
+    log.append(database, [Append("B", 2, "cy gives up", listing=listing("cy", status="finished"))])
+    assert presence.lobby(database, 9) == (0, [])
+
+
+def test_deserted_rooms_cost_the_lobby_and_a_quick_match_nothing(opened):
+    database = opened(":memory:")
+    log.append(database, [opening("A", "ann")])
+    presence.record(database, {("A", "ann"): True})
+
+    def steps():
+        taken = []
+        database._connection.set_progress_handler(lambda: taken.append(1), 1)
+        assert presence.lobby(database, 21)[1] == presence.open_rooms(database, "flip", {})[1] == ["A"]
+        database._connection.set_progress_handler(None, 1)
+        return len(taken)
+
+    alone = steps()
+    log.append(database, [opening(f"R{number}", f"p{number}") for number in range(300)])
+
+    assert steps() <= 1.1 * alone
 
 
 def test_a_ticket_opens_one_room(database):
