@@ -3,8 +3,11 @@
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic_core import PydanticCustomError
 
 from protocol.text import clean
+
+PLAIN_WORDS = "plain_words"
 
 
 class Strict(BaseModel):
@@ -18,6 +21,11 @@ class Lenient(BaseModel):
 def other_than(known: list[str]) -> Any:
     """A field whose schema matches any name that this version of the protocol does not define."""
     return Field(max_length=64, json_schema_extra={"not": {"enum": [*known]}})
+
+
+def in_plain_words(sentence: str) -> PydanticCustomError:
+    """A validator's error that is shown as it is, without the name of its field."""
+    return PydanticCustomError(PLAIN_WORDS, sentence)
 
 
 Face = Annotated[int, Field(ge=1, le=6)]

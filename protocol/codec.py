@@ -7,7 +7,7 @@ from typing import Annotated, Any, get_args
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from protocol.base import Lenient, RequestId, Word, other_than
+from protocol.base import PLAIN_WORDS, Lenient, RequestId, Word, other_than
 from protocol.errors import Code, Refusal
 from protocol.replies import KnownReply
 from protocol.requests import Hello, Identified, Request
@@ -101,6 +101,8 @@ def decode_reply(frame: str | bytes) -> Reply:
 
 def describe(problem: ErrorDetails) -> str:
     """One line for a person: where the problem is, and what would be right."""
+    if problem["type"] == PLAIN_WORDS:
+        return problem["msg"]
     where = ".".join(str(part)[:40] for part in dict.fromkeys(problem["loc"]))
     what = problem["msg"].removeprefix("Value error, ")
     if problem["type"] in ("union_tag_invalid", "union_tag_not_found"):

@@ -2,27 +2,41 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
-from protocol import limits
-from protocol.base import AnyLevel, Count, RequestId, Strict
+from protocol.base import AnyLevel, Count, RequestId, Strict, in_plain_words
 from protocol.flip import FlipOptions, Side
 from protocol.games import OPTIONS, Kind, Move, Options
+from protocol.limits import MOST_CHAT_CHARACTERS, MOST_NAME_CHARACTERS
 from protocol.moderation import MOST_ADDRESS_HOURS
 from protocol.text import clean, is_visible
 from protocol.tournaments import MOST_ENTRANTS, MOST_TITLE_CHARACTERS, MOST_WAIT_SECONDS, Format
 
 
-def _visible_and_clean(text: str) -> str:
-    cleaned = clean(text)
-    if not is_visible(cleaned):
-        raise ValueError("must have something visible in it")
-    return cleaned
+def _shown(what: str, most: int) -> BeforeValidator:
+    """For text that people type, so its refusals are plain sentences."""
+
+    def check(text: Any) -> Any:
+        if not isinstance(text, str):
+            return text
+        if len(text) > most:
+            raise in_plain_words(f"That {what} is too long. It can have at most {most} characters.")
+        if not is_visible(cleaned := clean(text)):
+            raise in_plain_words(f"A {what} needs at least one visible character.")
+        return cleaned
+
+    return BeforeValidator(check)
 
 
-_Shown = AfterValidator(_visible_and_clean)
-Name = Annotated[str, Field(min_length=1, max_length=limits.MOST_NAME_CHARACTERS), _Shown]
-ChatText = Annotated[str, Field(min_length=1, max_length=limits.MOST_CHAT_CHARACTERS), _Shown]
+Name = Annotated[
+    str, Field(min_length=1, max_length=MOST_NAME_CHARACTERS), _shown("name", MOST_NAME_CHARACTERS)
+]
+ChatText = Annotated[
+    str, Field(min_length=1, max_length=MOST_CHAT_CHARACTERS), _shown("chat line", MOST_CHAT_CHARACTERS)
+]
+Title = Annotated[
+    str, Field(min_length=1, max_length=MOST_TITLE_CHARACTERS), _shown("name", MOST_TITLE_CHARACTERS)
+]
 Secret = Annotated[str, Field(max_length=256)]
 Page = Annotated[int, Field(ge=1, le=1_000_000)]
 Position = Annotated[str, Field(max_length=128, description="In the notation, such as 12*6/3*45/1123.")]
@@ -308,7 +322,7 @@ class CreateTournament(Identified):
     """Answered by `tournament`. You organise it, and play only if you join."""
 
     type: Literal["create_tournament"] = "create_tournament"
-    name: Annotated[str, Field(min_length=1, max_length=MOST_TITLE_CHARACTERS), _Shown]
+    name: Title
     format: Format
     rounds: int | None = Field(default=None, ge=1, le=MOST_ENTRANTS, description="At most so many.")
     options: FlipOptions | None = None

@@ -122,7 +122,7 @@ class LiveRoom:
         item.ticket = first.ticket
         if first.entering and store.shared and not overdue:
             # With their presence, or other servers would see them sit down offline.
-            item.arrivals = tuple(client.player for client in first.entering if not client.gone)
+            item.arrivals = tuple(it.player for it in first.entering if not (it.gone or it.away))
         store.append(item).add_done_callback(partial(self._committed, change.room, item, overdue is None))
         return True
 

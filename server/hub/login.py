@@ -47,7 +47,7 @@ class Logins:
             account = (await self._store.ask(accounts.read, [login.player]))[login.player]
             if account.banned or account.erased:
                 raise Refusal(*(_BANNED if account.banned else _ERASED).args)
-            client.barred = account.barred
+            client.barred, login = account.barred, login._replace(name=account.name)
         client.player, client.login, client.name, client.device = login
         client.shared, client.away = bool(hello.shared), bool(hello.away)
         others = self.online.get(login.player, [])
@@ -159,12 +159,11 @@ class Logins:
             batch = here[start : start + LARGEST_BATCH]
             clients = [client for player in batch for client in self.online.get(player, ())]
             found = await self._store.ask(accounts.read, batch)
-            for client in clients:
-                name = client.name
+            names = {client: client.name for client in clients}
+            for client in clients:  # with no wait between them, or a later review could be undone
                 _review(client, account := found.get(client.player))
                 self._registry.bar(client, account.barred if account else client.barred)
-                if client.name != name:
-                    await self._registry.recount(client)
+            await self._registry.recount(*(it for it in clients if it.name != names[it]))
 
 
 def _review(client: Client, account: Account | None) -> None:

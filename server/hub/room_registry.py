@@ -10,7 +10,7 @@ from protocol.errors import Code, Refusal
 from protocol.replies import Left
 from server.hub.client import Client
 from server.hub.live_room import LATEST, Decide, LiveRoom, RoomDependencies, Subscriber, no_change
-from server.hub.turns import REST_SECONDS, Turns
+from server.hub.turns import Turns
 from server.rooms import timing
 from server.rooms.room import AnyRoom
 from server.store import log
@@ -18,6 +18,12 @@ from server.store.database import StoreError
 
 _SWEPT_AT_ONCE = 50
 _UNREADABLE_RETRY_SECONDS = 3600
+
+
+async def _let_arrive(live: LiveRoom) -> None:
+    """An awaited host's coming is an entry, which must be shown before their request is done."""
+    if live.room.awaited is not None:
+        await live.submit(no_change)
 
 
 class RoomRegistry:
@@ -61,6 +67,7 @@ class RoomRegistry:
             raise Refusal(Code.REMOVED, f"The host has removed you from room {live.code}.")
         await live.submit(decide, self.current, entering=[client])
         self.release_finished({client: live.code})
+        await _let_arrive(live)
 
     async def leave(self, live: LiveRoom, client: Client, decide: Decide) -> None:
         """Take a client out after a decision, which only those who stay are shown. A player leaves on all."""
@@ -97,11 +104,14 @@ class RoomRegistry:
             if client.rooms:
                 await turns.pass_on()
 
-    async def recount(self, client: Client) -> None:
-        for live in self.rooms_of(client):
+    async def recount(self, *clients: Client) -> None:
+        """The rooms in which they sit, each once and in its turn."""
+        rooms = {live: it for it in clients for live in self.rooms_of(it)}
+        for live, client in rooms.items():
             if live.room.seat_of(client.player) is not None:
                 live.recount()
-                await asyncio.sleep(REST_SECONDS)
+                await _let_arrive(live)
+                await client.turns.pass_on()
 
     async def show_clocks(self) -> None:
         """After an outage, through which screens went on counting down."""

@@ -191,3 +191,47 @@ async def test_a_table_has_no_transcript_and_its_log_is_not_read_for_one(hub):
 
     assert kinds(await gambler.ask(type="get_transcript", room=room)) == ["wrong_phase"]
     assert log.read not in asked
+
+
+@pytest.mark.parametrize("comes_back_by", ["hello", "set_away"])
+async def test_a_host_who_comes_back_sees_the_match_begin_before_done(hub, comes_back_by):
+    host, friend = await Caller(hub).hello(shared=True), await Caller(hub).hello("south")
+    room = (await host.ask(type="create", game="flip", private=True))[0]["room"]
+    await host.ask(type="set_away", away=True)
+    assert (await friend.ask(type="join", room=room))[0]["awaiting"] == 0
+
+    if comes_back_by == "hello":
+        again = {"protocol": 1, "name": "north", "token": host.welcome["token"], "shared": True}
+        heard = await Caller(hub).ask(type="hello", **again)
+    else:
+        heard = await host.ask(type="set_away", away=False)
+
+    assert "awaiting" not in [it for it in heard if it["type"] == "state"][-1]
+
+
+async def test_the_last_of_two_quick_names_stands_on_every_tab(hub):
+    first = await Caller(hub).hello(shared=True)
+    for _ in range(10):
+        await first.ask(type="create", game="flip")
+    tabs = [first, *[await Caller(hub).hello(token=first.welcome["token"], shared=True) for _ in range(3)]]
+
+    earlier = first.send(type="rename", name="Ada")
+    await eventually(lambda: tabs[1].client.name == "Ada")
+    await tabs[-1].ask(type="rename", name="Grace")
+    await first.end_of(earlier)
+
+    assert [tab.client.name for tab in tabs] == ["Grace"] * 4
+    assert {tab.states()[-1]["seats"][0]["name"] for tab in tabs} == {"Grace"}
+
+
+@pytest.mark.parametrize(
+    ("asked", "sentence"),
+    [
+        ({"type": "chat", "room": "X", "text": ""}, "A chat line needs at least one visible character."),
+        ({"type": "rename", "name": "\u200d"}, "A name needs at least one visible character."),
+        ({"type": "rename", "name": "x" * 33}, "That name is too long. It can have at most 32 characters."),
+    ],
+)
+async def test_names_and_chat_are_refused_in_plain_sentences(hub, asked, sentence):
+    (error,) = await (await Caller(hub).hello()).ask(**asked)
+    assert (error["code"], error["message"]) == ("bad_message", sentence)
