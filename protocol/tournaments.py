@@ -30,6 +30,7 @@ def is_tournament_code(typed: str) -> bool:
 class Named(Lenient):
     player: Word
     name: Word
+    program: bool = False
 
 
 class Entrant(Named):

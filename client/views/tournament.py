@@ -6,12 +6,12 @@ from client.drawing.text import clip, count, minutes, pad
 from client.games import GAMES
 from client.state.actions import DEFAULT_KIND, ActInTournament, Visit
 from client.state.model import Server
-from client.state.room import tag
+from client.state.room import told_apart
 from client.state.screens import Row, Sheet, TournamentSheet
-from protocol.text import name_key
+from protocol.replies import Person
 from protocol.tournaments import Named, Pairing, Tournament
 
-_NAME_WIDTH = 24
+_LONGEST_NAME, _NAME_WIDTH = 19, 29
 _FORMATS = {"swiss": "Swiss", "round_robin": "Round robin"}
 _HOW = {
     "absence": "by forfeit",
@@ -42,11 +42,12 @@ def link_to(server: Server | None, tournament: Tournament) -> str | None:
 
 
 def _names(tournament: Tournament) -> dict[str, str]:
-    keys = [name_key(one.name) for one in tournament.standings]
-    return {
-        one.player: clip(one.name, _NAME_WIDTH - 5) + tag(one.player) if keys.count(key) > 1 else one.name
-        for one, key in zip(tournament.standings, keys, strict=True)
-    }
+    """Clipped first, so that what tells them apart is not."""
+    people = [
+        Person(player=one.player, name=clip(one.name, _LONGEST_NAME), program=one.program)
+        for one in tournament.standings
+    ]
+    return dict(zip((one.player for one in people), told_apart(people), strict=True))
 
 
 def _name(one: Named, names: dict[str, str]) -> str:
@@ -116,10 +117,10 @@ def _choices(tournament: Tournament, player: str) -> list[Row]:
 def _standings(tournament: Tournament, player: str, names: dict[str, str]) -> list[Row]:
     if not tournament.round:
         return [Row(f"Players: {', '.join(names.values()) or 'none yet'}.")]
-    rows = [Row(f"Rank  {pad('Name', _NAME_WIDTH)}  Points  Played  Tie-break  Margin", "title")]
+    rows = [Row(f"Rank  {pad('Name', _NAME_WIDTH)}  Points  Tie-break  Margin", "title")]
     for one in tournament.standings:
         name, is_you = pad(clip(_name(one, names), _NAME_WIDTH), _NAME_WIDTH), one.player == player
-        figures = f"{one.points:>6}  {one.played:>6}  {one.tiebreak:>9}  {one.margin:>6}"
+        figures = f"{one.points:>6}  {one.tiebreak:>9}  {one.margin:>6}"
         text = f"{one.rank:>4}  {name}  {figures}{'  you' * is_you}{'  withdrawn' * one.withdrawn}"
         rows.append(Row(text, "tone.notice" if is_you else "dim" * one.withdrawn))
     return rows

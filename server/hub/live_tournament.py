@@ -14,6 +14,7 @@ from server.rooms.events import Assigned, Opened
 from server.rooms.room import Seat
 from server.rooms.timing import Moment
 from server.store import tournaments as stored
+from server.store.people import Profile
 from server.store.records import Append
 from server.tournaments import decisions
 from server.tournaments.decisions import Events
@@ -32,17 +33,21 @@ class LiveTournament:
     def __init__(self, code: str, dependencies: RoomDependencies, pool: BotPool) -> None:
         self.code = code
         self.seq = 0
-        self.names: dict[str, str] = {}
+        self._members: dict[str, Profile] = {}
         self._with = dependencies
         self._pool = pool
-        self._report: tuple[int, dict[str, str], wire.Tournament] | None = None
+        self._report: wire.Tournament | None = None
         self._turn = asyncio.Lock()
 
     def report(self) -> wire.Tournament:
         """Kept, as a whole club may ask at once."""
-        if self._report is None or self._report[:2] != (self.seq, self.names):
-            self._report = self.seq, dict(self.names), report(self.code, self.seq, self.state, self.names)
-        return self._report[2]
+        if self._report is None or self._report.seq != self.seq:
+            named = [
+                wire.Named(player=it.player, name=it.name, program=it.program)
+                for it in self._members.values()
+            ]
+            self._report = report(self.code, self.seq, self.state, named)
+        return self._report
 
     async def create(self, terms: Created) -> bool:
         """False if the code is taken."""
@@ -86,7 +91,8 @@ class LiveTournament:
             raise Refusal(
                 Code.NO_SUCH_TOURNAMENT, f"There is no tournament {self.code} here. Check the code."
             )
-        self.names = news.names
+        if news.members != self._members:
+            self._members, self._report = news.members, None
         return {room: Outcome(it.winner, it.reason, it.scores) for room, it in news.results.items()}
 
     async def _pair(self, tournament: Tournament) -> Events:
@@ -107,22 +113,22 @@ class LiveTournament:
             joined=after.members - members,
             left=members - after.members,
             closed=tables.keys() - after.open_tables().keys(),
-            opens=await self._rooms(after) if after.open_tables().keys() - tables.keys() else (),
+            opens=self._rooms(after) if after.open_tables().keys() - tables.keys() else (),
         )
-        if kept := await self._with.store.ask(stored.append, item):
-            self.state, self.seq = after, item.seq
-        return kept
+        if (kept := await self._with.store.ask(stored.append, item)) is not None:
+            self.state, self.seq, self._members = after, item.seq, kept
+        return kept is not None
 
-    async def _rooms(self, tournament: Tournament) -> tuple[Append, ...]:
+    def _rooms(self, tournament: Tournament) -> tuple[Append, ...]:
         """The first entry of each room of a new round."""
         given, terms = self._with, tournament.terms
-        profiles = await given.store.ask(stored.profiles, self.code)
         moment = Moment(given.clock.now(), frozenset(), {}, given.patience, given.rng)
         opened = Opened("flip", terms.options, private=True)
         assigned = Assigned(self.code, len(tournament.rounds), terms.wait)
         opens = []
         known = {
-            it.player: Seat(it.player, it.name, it.rating, program=it.program) for it in profiles.values()
+            it.player: Seat(it.player, it.name, it.rating, program=it.program)
+            for it in self._members.values()
         }
         for room, table in tournament.open_tables().items():
             seats = [known.get(it, Seat(it, UNKNOWN_NAME)) for it in table.players]

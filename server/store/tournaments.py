@@ -27,17 +27,17 @@ class TournamentAppend(NamedTuple):
 
 class TournamentNews(NamedTuple):
     entries: list[str]
-    names: dict[str, str]  # what its members are called now
     results: dict[str, Result]  # of the rooms that it waits for
+    members: dict[str, Profile]
 
 
-def append(database: Database, item: TournamentAppend) -> bool:
-    """Says whether it was kept, or lost a race."""
+def append(database: Database, item: TournamentAppend) -> dict[str, Profile] | None:
+    """Its members from then on, or None if the entry lost a race."""
     code = item.code
     with database.transaction():
         sql = "INSERT INTO tournament_entries VALUES (?, ?, ?) ON CONFLICT DO NOTHING RETURNING seq"
         if not database.execute(sql, code, item.seq, item.entry):
-            return False
+            return None
         database.execute(
             "INSERT INTO tournaments VALUES (?, ?, ?) "
             "ON CONFLICT (code) DO UPDATE SET finished = excluded.finished, lapses = excluded.lapses",
@@ -55,21 +55,19 @@ def append(database: Database, item: TournamentAppend) -> bool:
             log.open_room(database, new)
             database.execute("INSERT INTO tournament_tables VALUES (?, ?)", new.room, code)
         database.announce(Hint(tournaments=(code,)))
-    return True
+        return _members(database, code)
 
 
 def read(database: Database, code: str, seq: int) -> TournamentNews:
     """What follows `seq`. The entries are read first, so the rest is no older than they are."""
     sql = "SELECT entry FROM tournament_entries WHERE tournament = ? AND seq > ? ORDER BY seq"
     entries = database.execute(sql, code, seq)
-    sql = "SELECT id, name FROM tournament_members JOIN players ON id = player WHERE tournament = ?"
-    names = database.execute(sql, code)
     sql = "SELECT room, result FROM tournament_tables JOIN results USING (room) WHERE tournament = ?"
     results = {room: msgspec.json.decode(text, type=Result) for room, text in database.execute(sql, code)}
-    return TournamentNews([entry for (entry,) in entries], {row[0]: row[1] for row in names}, results)
+    return TournamentNews([entry for (entry,) in entries], results, _members(database, code))
 
 
-def profiles(database: Database, code: str) -> dict[str, Profile]:
+def _members(database: Database, code: str) -> dict[str, Profile]:
     rows = database.execute(
         "SELECT id, name, rating, program FROM tournament_members JOIN players ON id = player "
         "WHERE tournament = ?",

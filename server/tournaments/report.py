@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from protocol import tournaments as wire
 from server.tournaments.pairing import planned_rounds
@@ -15,9 +15,10 @@ UNKNOWN_NAME = "(gone)"
 _COLUMNS = "rank", "name", "points", "played", "tiebreak", "margin", "withdrawn"
 
 
-def report(code: str, seq: int, tournament: Tournament, names: Mapping[str, str]) -> wire.Tournament:
+def report(code: str, seq: int, tournament: Tournament, known: Iterable[wire.Named]) -> wire.Tournament:
     terms = tournament.terms
-    named = {it: wire.Named(player=it, name=names.get(it, UNKNOWN_NAME)) for it in tournament.members}
+    named = {it: wire.Named(player=it, name=UNKNOWN_NAME) for it in tournament.members}
+    named |= {it.player: it for it in known}
     return wire.Tournament(
         code=code,
         seq=seq,
@@ -31,9 +32,7 @@ def report(code: str, seq: int, tournament: Tournament, names: Mapping[str, str]
         wait=terms.wait,
         tiebreak=TIEBREAKS[terms.format],
         standings=[
-            wire.Entrant(
-                **it._asdict(), name=named[it.player].name, withdrawn=it.player in tournament.withdrawn
-            )
+            wire.Entrant(**it._asdict() | dict(named[it.player]), withdrawn=it.player in tournament.withdrawn)
             for it in standings(tournament)
         ],
         tables=[_pairing(table, named) for table in tournament.current.tables],

@@ -26,7 +26,6 @@ async def create(hub: Hub, client: Client, request: requests.CreateTournament) -
     terms = Created(request.name, request.format, client.player, request.rounds, options, wait)
     while not await (live := hub.tournaments.get(new_tournament_code())).create(terms):
         pass
-    live.names[client.player] = client.name
     hub.tournaments.tell(live, client)
 
 
@@ -35,7 +34,6 @@ async def join(hub: Hub, client: Client, request: requests.JoinTournament) -> No
     if client.player not in live.state.members:
         await _check_has_room_for_another(hub, client)
     await live.submit(partial(decisions.join, player=client.player))
-    live.names[client.player] = client.name
     hub.tournaments.tell(live, client)
 
 

@@ -128,6 +128,15 @@ async def test_one_that_is_never_started_lapses_and_leaves_memory(server, monkey
     await eventually(lambda: not server.hub.tournaments._known)
 
 
+async def test_a_program_is_marked_in_the_standings(url):
+    _, _, code = await gather(url, 1)
+    program = await Wire.open(url, "engine", program=True)
+
+    standings = (await program.ask(type="join_tournament", code=code))["standings"]
+
+    assert [(it["name"], it["program"]) for it in standings] == [("player 0", False), ("engine", True)]
+
+
 async def test_refusals(url):
     host, (player,), code = await gather(url, 1)
 

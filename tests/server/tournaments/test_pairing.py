@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from protocol.errors import Refusal
+from protocol.tournaments import Named
 from server.games.base import Outcome
 from server.tournaments import decisions
 from server.tournaments.events import Created, Paired, Scored, read_entries, write_entry
@@ -134,7 +135,7 @@ def test_names_stay_text_in_a_spreadsheet():
         "a;=1": "a;'=1",
         'Zoë, "Z"': 'Zoë, "Z"',
     }
-    names = dict(zip("abcdef", safe, strict=True))
+    names = [Named(player=player, name=name) for player, name in zip("abcdef", safe, strict=True)]
 
     rows = csv.DictReader(csv_lines(report("T", 1, started("swiss", "abcdef"), names)))
 
