@@ -77,6 +77,12 @@ class Tournaments:
                 await live.reload()
                 self.tell(live)
 
+    def show(self, live: LiveTournament, client: Client) -> None:
+        """A look at one that is long over is no news to those who were in it."""
+        if live.state.status == "finished":
+            self._told.setdefault(live, live.report())
+        self.tell(live, client)
+
     def tell(self, live: LiveTournament, asker: Client | None = None) -> None:
         """Everyone, if there is news; and the asker in any case. A crowd hears of small news in batches."""
         told, stage = self._told.get(live), (live.state.status, len(live.state.rounds))

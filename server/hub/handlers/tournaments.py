@@ -54,7 +54,7 @@ async def get(hub: Hub, client: Client, request: requests.GetTournament) -> None
     hub.tournaments.unfollow(client)
     if request.follow:
         hub.tournaments.follow(client, live)
-    hub.tournaments.tell(live, client)
+    hub.tournaments.show(live, client)
 
 
 async def export(hub: Hub, client: Client, request: requests.ExportTournament) -> None:

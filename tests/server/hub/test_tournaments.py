@@ -3,7 +3,16 @@ import asyncio
 import pytest
 
 from tests.harness import Wire, eventually
-from tests.server.support import answer, ending, is_finished, moved, north_first, one_move_games, refusal
+from tests.server.support import (
+    answer,
+    ending,
+    is_finished,
+    moved,
+    north_first,
+    one_move_games,
+    refusal,
+    unread,
+)
 
 
 async def gather(url, count, **terms):
@@ -118,14 +127,16 @@ async def test_a_result_that_nobody_announced_is_found_by_the_sweep(server):
     assert await refusal(loser, type="rematch", room=state["room"]) == "wrong_phase"
 
 
-async def test_one_that_is_never_started_lapses_and_leaves_memory(server, monkeypatch):
+async def test_one_that_is_never_started_lapses_leaves_memory_and_is_no_news_again(server, monkeypatch):
     monkeypatch.setattr("server.hub.live_tournament._LAPSE_SECONDS", 0)
     monkeypatch.setattr(server.hub.tournaments, "_reread_at", 0)
     monkeypatch.setattr("server.hub.tournaments._REREAD_SECONDS", 0)
-    host, _, _ = await gather(server.url, 0)
+    host, _, code = await gather(server.url, 0)
 
     assert (await host.until("tournament", is_finished))["round"] == 0
     await eventually(lambda: not server.hub.tournaments._known)
+    assert is_finished(await (await Wire.open(server.url)).ask(type="get_tournament", code=code))
+    assert await unread(host) == []
 
 
 async def test_a_program_is_marked_in_the_standings(url):
