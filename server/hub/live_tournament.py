@@ -63,7 +63,7 @@ class LiveTournament:
         async with self._turn:
             news = await self._with.store.ask(stored.read, self.code, 0)
             self.state, self.seq = fold(None, read_entries(news.entries)), len(news.entries)
-            self.names, self._report = news.names, None
+            self._members, self._report = news.members, None
 
     async def submit(self, decide: Decide) -> None:
         """Count the stored results, decide, and pair a round if one is due: all in one entry.

@@ -73,7 +73,7 @@ class Tournaments:
     async def correct(self, player: str) -> None:
         """Read again those in memory that may name them."""
         for live in list(self._known.values()):
-            if live.seq and (player in live.names or player == live.state.terms.organiser):
+            if live.seq and player in live.state.members:
                 await live.reload()
                 self.tell(live)
 
