@@ -51,7 +51,7 @@ class Admission:
         self._handshakes = _Tally(2 * limit + _SPARE_SOCKETS)
         self._websockets = _Tally(limit)
         self.transports: dict[asyncio.Transport, str | None] = {}  # the address against which each counts
-        self.upgraded: dict[asyncio.Transport, str] = {}
+        self.upgraded: set[asyncio.Transport] = set()
         self.all_closed = asyncio.Event()
         hub.metrics.connections.set_function(lambda: len(self.upgraded))
 
@@ -74,8 +74,7 @@ class Admission:
     def forget(self, transport: asyncio.Transport) -> None:
         if address := self.transports.pop(transport, None):
             self._sockets.remove(address)
-        if address := self.upgraded.pop(transport, None):
-            self._websockets.remove(address)
+        self.upgraded.discard(transport)
         if not self.transports:
             self.all_closed.set()
 
@@ -108,7 +107,7 @@ class Admission:
             self._hub.metrics.dropped.labels("connections").inc()
             warn_now_and_then("refused a connection from %s, which has reached --max-per-address", address)
             return http.text(HTTPStatus.TOO_MANY_REQUESTS, "Too many connections from your address."), None
-        self.upgraded[transport] = address
+        self.upgraded.add(transport)
         client = Client(
             Outbox(socket, self._writes),
             address,
@@ -116,6 +115,8 @@ class Admission:
             self._invitations_for(peer, host),
             callers.route(settings, peer, headers),
         )
+        # Not when its socket closes, or an address could leave any number of clients with requests in hand.
+        client.answered.add_done_callback(lambda _: self._websockets.remove(address))
         Conversation(self._hub, client)
         return response, client
 

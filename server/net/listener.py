@@ -55,7 +55,7 @@ class Listener:
     async def close(self, patience: float) -> None:
         """Give the clients so many seconds to hang up, then cut them off."""
         admission = self.admission
-        for transport in admission.transports.keys() - admission.upgraded.keys():
+        for transport in admission.transports.keys() - admission.upgraded:
             transport.close()
         if admission.transports:
             with suppress(TimeoutError):

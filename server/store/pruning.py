@@ -9,7 +9,7 @@ _EMPTY_LINE = "UPDATE chat SET name = '', text = '', key = NULL, lapses = NULL W
 
 
 def forget_fleeting_chat(database: Database) -> bool:
-    """Says whether there may be more. The rows stay, empty, as they number a room's lines."""
+    """Says whether there may be more. The latest row stays, empty, as it numbers a room's lines."""
     rows = database.execute(
         "SELECT room, number FROM chat WHERE lapses < ? LIMIT ?", time.time(), _ROWS_AT_ONCE
     )
@@ -17,6 +17,7 @@ def forget_fleeting_chat(database: Database) -> bool:
         with database.transaction():
             for row in sorted(rows):
                 database.execute(_EMPTY_LINE, *row)
+                database.execute("DELETE FROM chat WHERE room = ? AND number < ? AND text = ''", *row)
     return len(rows) == _ROWS_AT_ONCE
 
 

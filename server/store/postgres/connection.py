@@ -37,6 +37,16 @@ class Deadlock(StoreError):
     """The transaction was rolled back so that another could go on."""
 
 
+class TooSlow(StoreError):
+    """The database gave the statement up, most likely as it waited for a lock."""
+
+
+_KINDS: dict[type, type[StoreError]] = {
+    psycopg.errors.DeadlockDetected: Deadlock,
+    psycopg.errors.QueryCanceled: TooSlow,
+}
+
+
 class PostgresConnection:
     """For one thread. A thread of its own cuts it if it hangs, and redials while statements are refused."""
 
@@ -97,8 +107,7 @@ class PostgresConnection:
             yield cursor
         except psycopg.Error as error:
             if not cursor.connection.closed:
-                kind = Deadlock if isinstance(error, psycopg.errors.DeadlockDetected) else StoreError
-                raise kind(f"{self._url.name}: {_cause(error)}") from None
+                raise _KINDS.get(type(error), StoreError)(f"{self._url.name}: {_cause(error)}") from None
             cause = "it does not answer" if time.monotonic() > self._answer_due else _cause(error)
             self._hang_up(why := f"lost the connection to {self._url.name}: {cause}")
             raise Disconnected(why) from None

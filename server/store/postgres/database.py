@@ -11,7 +11,13 @@ import msgspec
 from server.store import schema
 from server.store.database import Answer, Beat, Database, Row, StoreError
 from server.store.postgres import heartbeat, hints, receipts
-from server.store.postgres.connection import RETRY_SECONDS, Deadlock, Disconnected, PostgresConnection
+from server.store.postgres.connection import (
+    RETRY_SECONDS,
+    Deadlock,
+    Disconnected,
+    PostgresConnection,
+    TooSlow,
+)
 from server.store.postgres.url import read_url
 from server.store.records import Hint
 
@@ -86,10 +92,15 @@ class PostgresDatabase(Database):
 
     def run(self, work: Callable[[Database], Answer], while_in_doubt: Callable[[StoreError], None]) -> Answer:
         self._while_in_doubt = while_in_doubt
-        for _ in range(_DEADLOCK_RETRIES):
-            with suppress(Deadlock):
-                return work(self)
-        return work(self)
+        try:
+            for _ in range(_DEADLOCK_RETRIES):
+                with suppress(Deadlock):
+                    return work(self)
+            return work(self)
+        except TooSlow:
+            # The next beat is behind other work, each write of which would wait as long again.
+            self._heartbeat.check_writable()
+            raise
 
     def execute(self, sql: str, *values: object) -> list[Row]:
         return self.connection.execute(sql, *values)

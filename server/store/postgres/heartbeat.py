@@ -30,7 +30,7 @@ WITH clock AS (
 SELECT value, inserted, (SELECT min(served) FROM servers WHERE id <> me.id) FROM clock, me
 """
 _WRITTEN = ", ".join((*schema.TABLES, "presence", "receipts"))
-_CAN_WRITE = f"SET LOCAL lock_timeout = '500ms'; LOCK {_WRITTEN} IN ROW EXCLUSIVE MODE"
+_CAN_WRITE = f"LOCK {_WRITTEN} IN ROW EXCLUSIVE MODE"
 
 
 class Heartbeat:
@@ -42,8 +42,9 @@ class Heartbeat:
 
     def check_writable(self) -> None:
         """While a table is locked, as by CREATE INDEX, writes fail at once so that reads get through."""
+        patience = "10ms" if self._locked_out else "500ms"
         try:
-            self._connection.execute(_CAN_WRITE)
+            self._connection.execute(f"SET LOCAL lock_timeout = '{patience}'; {_CAN_WRITE}")
         except StoreError:
             self._locked_out = True
             with suppress(StoreError):

@@ -153,6 +153,7 @@ async def test_chat_past_what_an_address_may_keep_is_heard_and_then_forgotten(hu
 
     assert [it["text"] for it in south.heard if it["type"] == "chat"] == ["kept", "fleeting", "too"]
     assert await hub.store.ask(lambda it: it.execute("SELECT text FROM chat WHERE text <> ''")) == [("kept",)]
+    assert await hub.store.ask(lambda it: it.execute("SELECT number FROM chat ORDER BY 1")) == [(1,), (3,)]
 
 
 async def test_bets_past_their_allowance_are_slowed_and_never_refused(hub, monkeypatch):

@@ -109,6 +109,22 @@ async def test_an_address_has_only_so_many_connections_at_once(serve):
     await Wire.open(server.url)
 
 
+async def test_a_closed_connection_counts_until_its_last_request_is_done(serve, stall_store):
+    server = await serve(max_per_address=1)
+    wire = await Wire.open(server.url)
+    (client,) = server.hub.clients
+
+    with stall_store(server):
+        await wire.send(type="get_history")
+        await wire.close()
+        await eventually(lambda: metric(server, "flip_connections") == 0)
+        with pytest.raises(InvalidStatus, match="429"):
+            await Wire.connect(server.url)
+
+    await client.answered
+    await Wire.open(server.url)
+
+
 async def test_sockets_that_never_ask_for_anything_are_limited_too(serve):
     server = await serve(max_per_address=1)
     sockets = [socket.create_connection(("127.0.0.1", server.port)) for _ in range(40)]

@@ -10,7 +10,7 @@ from server.store.database import StoreError
 from server.store.records import Append, Bookmark
 from server.store.store import Store, open_database
 from tests.harness import eventually, wait_for
-from tests.postgres import Cluster, skip_unless_available, sql
+from tests.postgres import Cluster, psycopg, skip_unless_available, sql
 from tests.server.store.proxy import Proxy
 from tests.server.store.support import news, opening
 
@@ -136,3 +136,17 @@ async def test_a_commit_lost_in_a_crash_is_not_mistaken_for_a_later_one_with_its
             await in_doubt
         assert await store.read(Bookmark("A")) is None
         await store.close()
+
+
+def test_only_the_first_write_waits_for_a_locked_table(postgres, opened, monkeypatch):
+    monkeypatch.setattr(f"{CONNECTION}.STATEMENT_SECONDS", 1.0)
+    database = opened(postgres)
+
+    with psycopg.connect(postgres) as other:
+        other.execute("LOCK TABLE entries IN SHARE MODE")
+        with pytest.raises(StoreError):
+            database.run(lambda it: log.append(it, [opening("A")]), print)
+        with pytest.raises(StoreError, match="lock timeout"):
+            log.append(database, [opening("A")])
+
+    assert log.append(database, [opening("A")]) == [True]
