@@ -54,7 +54,7 @@ async function logIn(app) {
     type: "password",
     maxlength: 256,
     autocomplete: "off",
-    "data-focus": true,
+    autofocus: true,
   };
   app.show(() =>
     h(

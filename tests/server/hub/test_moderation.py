@@ -11,6 +11,7 @@ from server.hub.client import Route
 from server.net.callers import route
 from server.settings import Settings
 from tests.harness import Wire, start_match
+from tests.postgres import fresh_database
 from tests.server.support import (
     ADMIN_PASSWORD,
     admin,
@@ -37,6 +38,11 @@ POWERS = [
 async def server(tmp_path):
     async with running(tmp_path, admin_password=ADMIN_PASSWORD, trusted_proxy=PROXIES) as server:
         yield server
+
+
+@pytest.fixture
+def postgres():
+    yield from fresh_database()
 
 
 async def from_afar(server, address, scheme="https"):
@@ -200,3 +206,23 @@ async def test_the_host_gives_a_lost_identity_back(server, caplog):
     assert (await Wire.open(server.url, link=code)).player == lost.player
     assert f"made a device code for {lost.player}" in caplog.text
     assert code not in caplog.text
+
+
+async def test_the_powers_reach_a_player_on_another_server(tmp_path, postgres):
+    settings = {"store": postgres, "admin_password": ADMIN_PASSWORD}
+    async with running(tmp_path, **settings) as one, running(tmp_path, **settings) as other:
+        north, south, state = await start_match(other.url)
+        host, room = await admin(one.url), state["room"]
+        (listed,) = (await answer(host, type="admin_list", search="south"))["players"]
+        assert (listed["online"], listed["rooms"]) == (True, [room])
+
+        await answer(host, type="admin_remove", player=south.player, room=room)
+        assert (await south.until("left"))["removed"]
+        assert ending(await north.until("state", is_finished)) == (0, "resignation")
+        await answer(host, type="admin_ban", player=south.player, address_hours=1)
+        assert (await south.until("error"))["code"] == "banned"
+        assert await greeting(other.url) == "banned"
+        await answer(host, type="admin_unban", player=south.player)
+        assert await greeting(other.url, token=south.token) == "welcome"
+        await host.send(type="admin_rename", player=north.player, name="Nora")
+        assert (await north.until("renamed"))["name"] == "Nora"
