@@ -59,6 +59,7 @@ export class App {
   /** @param {() => void} changed */
   constructor(changed) {
     this.changed = changed;
+    document.addEventListener("visibilitychange", () => this.room && this.#noteWhatIsSeen(this.room));
   }
 
   get route() {
@@ -209,7 +210,7 @@ export class App {
     const route = this.route;
     this.turnedAway = this.preview = null;
     keepNote();
-    this.complain("");
+    this.complain(this.navigation.dialog ? this.problem : ""); // A dialog stays open through a reconnect.
     this.company.follow(!route.code && !route.learn);
     if (route.learn) return this.listings.stop();
     if (!route.code) return this.listings.follow();
@@ -246,6 +247,14 @@ export class App {
   /** @param {Room} room */
   #endedUnseen({ state }) {
     return state.status === "finished" && Boolean(this.identity.player?.unseen.includes(state.room));
+  }
+
+  /** An end that only a hidden tab shows has not been seen, so the other tabs go on calling. @param {Room} room */
+  #noteWhatIsSeen(room) {
+    const { room: code, status } = room.state;
+    room.endShown ||= status === "finished" && code === this.route.code && !document.hidden;
+    if (room.seat !== null && (status === "playing" || room.endShown))
+      this.identity.list("unseen", code, status === "playing");
   }
 
   /** To leave a seat would be to resign, so a room is kept while a request in flight may yet give one. */
@@ -304,10 +313,9 @@ export class App {
     known?.update(state);
     this.rooms.set(code, room);
     const onShow = code === this.route.code;
-    room.endShown ||= onShow && status === "finished";
+    this.#noteWhatIsSeen(room);
     if (room.seat !== null) {
       this.identity.list("rooms", code, true);
-      if (status === "playing" || room.endShown) this.identity.list("unseen", code, status === "playing");
       if (onShow) this.preview = null;
     }
 

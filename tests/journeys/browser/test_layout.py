@@ -42,6 +42,25 @@ async def test_the_smallest_phones_show_the_dice_the_clocks_the_scores_and_the_p
         assert await needed.evaluate_all(OUT_OF_SIGHT) == [], width
 
 
+async def test_the_smallest_phones_show_the_buttons_at_the_end_whatever_there_is_to_say(stage):
+    await stage.serve(hands=("1", "4"))
+    page, grace = await stage.match(against="Bartholomew the Great", dice=1, clock=600)
+
+    async def all_in_sight(control):
+        await expect(button(page, control)).to_be_visible()
+        for width, height in [(375, 553), (320, 460), (568, 300)]:
+            await page.set_viewport_size({"width": width, "height": height})
+            needed = page.locator(".die, .clock, .score, .last, h1, .actions button")
+            assert await needed.evaluate_all(OUT_OF_SIGHT) == [], (control, width)
+
+    await press(page, "Flip 4 to 3")
+    await grace.move(kind="play", face=3)
+    await all_in_sight("Next game")
+    await grace.send("resign")
+    await grace.send("rematch")
+    await all_in_sight("Accept the rematch")
+
+
 async def test_a_very_wide_name_cannot_make_the_prompt_cover_the_dice(stage):
     await stage.serve()
     page, _ = await stage.match(against="W" * 32)

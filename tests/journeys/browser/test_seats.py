@@ -155,6 +155,22 @@ async def test_chat_ready_and_a_resignation_in_flight_land_once(stage, lost):
     await expect(page.get_by_role("status")).to_be_empty()
 
 
+async def test_a_dialog_whose_answer_was_lost_still_says_so_after_the_reconnect(stage):
+    proxy = await stage.keep(Proxy({"/": (await stage.serve()).port}))
+    page = await stage.visit(url=stage.new_url(proxy.port))
+    await start(page, "Invite a friend")
+    tunnel = proxy.websockets[-1]
+    tunnel.losing.add("answers")
+    await press(page, "Get the link")
+    await tunnel.lost_something.wait()
+
+    tunnel.cut()
+
+    await expect(page.get_by_text("Your seats")).to_be_attached()
+    await expect(page.get_by_text("No open tables")).to_be_attached()
+    await expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("Try again")
+
+
 async def test_offline_the_clock_runs_on_and_a_chat_line_is_kept(stage):
     proxy = await stage.keep(Proxy({"/": (await stage.serve()).port}))
     page, _ = await stage.match(url=stage.new_url(proxy.port), clock=600)

@@ -5,7 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.journeys.browser.browser import button, home, press, sees, start
+from tests.journeys.browser.browser import button, home, press, say, sees, start
+from tests.journeys.browser.proxy import Proxy
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -16,8 +17,8 @@ SET_HIDDEN = """(hidden) => {
 
 
 async def test_the_table_waits_for_a_host_who_has_put_the_phone_away(stage):
-    await stage.serve(claim_after=1)
-    host = await stage.visit()
+    proxy = await stage.keep(Proxy({"/": (await stage.serve(claim_after=1)).port}))
+    host = await stage.visit(url=stage.new_url(proxy.port))
     await start(host, "Invite a friend")
     await host.get_by_label("3 min").check()
     await press(host, "Get the link")
@@ -31,6 +32,10 @@ async def test_the_table_waits_for_a_host_who_has_put_the_phone_away(stage):
 
     await expect(friend.locator(".words")).to_contain_text("Ada is away. The match waits for them")
     await expect(friend.get_by_role("timer")).to_have_text(["3:00", "3:00"])
+    proxy.websockets[-1].cut()
+    await say(friend, "Hello?")
+    await expect(host.locator(".line")).to_be_visible()
+    await expect(friend.locator(".words")).to_contain_text("Ada is away. The match waits for them")
     await host.evaluate(SET_HIDDEN, False)
     await expect(friend.get_by_role("timer").first).not_to_have_text("3:00")
     await expect(friend.locator(".words")).not_to_contain_text("away")
@@ -63,6 +68,22 @@ async def test_another_match_has_a_lasting_sign_for_your_turn_and_for_its_end(st
     await page.reload()
     await expect(page.locator(".call")).to_have_text("Your turn vs Grace")
     assert page.url == home(page)
+
+
+async def test_an_end_that_only_a_hidden_tab_shows_has_its_sign_in_the_other_tabs(stage):
+    await stage.serve()
+    table, grace = await stage.match()
+    lobby = await stage.visit(name=None, url=home(table))
+    await expect(button(lobby, "Your turn vs Grace")).to_be_visible()
+    await table.evaluate(SET_HIDDEN, True)
+
+    await grace.send("resign")
+
+    await sees(table, "You win the match")
+    await expect(lobby.get_by_text("Won by resignation")).to_be_visible()
+    await expect(button(lobby, "You won vs Grace")).to_be_visible()
+    await table.evaluate(SET_HIDDEN, False)
+    await expect(lobby.locator(".call")).to_be_hidden()
 
 
 async def test_quick_match_asks_for_a_standard_match_and_is_given_up_for_another(stage):
