@@ -58,8 +58,14 @@ export class App {
 
   /** @param {() => void} changed */
   constructor(changed) {
-    this.changed = changed;
-    document.addEventListener("visibilitychange", () => this.room && this.#noteWhatIsSeen(this.room));
+    this.changed = () => {
+      this.session.setAway(this.#isAway);
+      changed();
+    };
+    document.addEventListener("visibilitychange", () => {
+      if (this.room) this.#noteWhatIsSeen(this.room);
+      this.changed();
+    });
   }
 
   get route() {
@@ -87,6 +93,12 @@ export class App {
   /** Whether the room on show is a match of this player's that is under way. */
   get isPlaying() {
     return this.room?.state.status === "playing" && this.room.seat !== null;
+  }
+
+  /** Whether an invitation must wait for this player, who has hidden the tab or is on another screen. */
+  get #isAway() {
+    const invitations = [...this.rooms.values()].filter(({ isInvitation }) => isInvitation);
+    return document.hidden || (invitations.length > 0 && !this.room?.isInvitation);
   }
 
   /** Whether a move would be sent now. */

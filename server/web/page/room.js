@@ -66,10 +66,24 @@ export class Room {
     return this.seat !== null && this.state.game?.to_act === this.seat;
   }
 
-  /** Whether this player owes a move, or has yet to ask for the next game. */
+  /** Whether the match began while this player was away, and they have yet to see it. */
+  get beganUnseen() {
+    return this.state.status === "playing" && this.state.awaiting === this.seat;
+  }
+
+  /** Whether this is the player's own private table, where no clock runs until they have seen the match. */
+  get isInvitation() {
+    return this.beganUnseen || (this.seat !== null && this.state.private && this.state.status === "waiting");
+  }
+
+  /** Whether this player owes a move, or has yet to see the match or to ask for the next game. */
   get awaitsMe() {
     const { game } = this.state;
-    return this.myTurn || (this.seat !== null && game?.phase === "game_over" && !game.ready[this.seat]);
+    return (
+      this.myTurn ||
+      this.beganUnseen ||
+      (this.seat !== null && game?.phase === "game_over" && !game.ready[this.seat])
+    );
   }
 
   get ticking() {

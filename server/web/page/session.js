@@ -39,6 +39,8 @@ export class Session {
   });
   /** The device code that the player has agreed to use. */
   #link = "";
+  /** What the server was last told. */
+  #away = true;
   #identity;
   #listener;
 
@@ -49,7 +51,6 @@ export class Session {
   constructor(identity, listener) {
     this.#identity = identity;
     this.#listener = listener;
-    document.addEventListener("visibilitychange", () => this.#sayWhetherAway());
   }
 
   connect(link = "") {
@@ -88,6 +89,13 @@ export class Session {
     return this.online ? this.requests.ask(request) : { refusal: OFFLINE, replies: [] };
   }
 
+  /** @param {boolean} away */
+  setAway(away) {
+    if (!this.online || away === this.#away) return;
+    this.#away = away;
+    this.ask({ type: "set_away", away });
+  }
+
   /** @param {Refusal | null} barrier */
   #hangUp(barrier) {
     this.#socket.close();
@@ -109,10 +117,11 @@ export class Session {
       name,
       password: stored.password,
       device: deviceLabel(),
-      away: document.hidden,
+      away: true, // until the states have shown which tables wait for this player
     };
     const proofs = link ? [{ link }] : [...(player?.tokens ?? []).map((token) => ({ token })), {}];
     let refusal;
+    this.#away = hello.away;
     for (const proof of proofs) {
       ({ refusal } = await this.requests.ask({ ...hello, ...proof }));
       if (refusal?.code !== "bad_token") break;
@@ -127,12 +136,7 @@ export class Session {
         "This server no longer knows you, so you start afresh. If it ever does again, all is back.",
       );
     this.online = true;
-    if (document.hidden !== hello.away) this.#sayWhetherAway();
     this.requests.repeat(() => this.#listener.entered(Boolean(link)));
-  }
-
-  #sayWhetherAway() {
-    this.ask({ type: "set_away", away: document.hidden });
   }
 
   /** @param {any} message */

@@ -143,9 +143,11 @@ export function absence(room) {
 
 /** Why a room that is not on show wants the player. @param {Room} room */
 export function summons(room) {
+  const opponent = nameAt(room, 1 - (room.seat ?? 0));
+  if (room.beganUnseen) return `${opponent} has arrived`;
   const winner = room.state.game?.winner ?? null;
   const result = winner === null ? "Abandoned" : winner === room.seat ? "You won" : "You lost";
-  return `${room.awaitsMe ? "Your turn" : result} vs ${nameAt(room, 1 - (room.seat ?? 0))}`;
+  return `${room.awaitsMe ? "Your turn" : result} vs ${opponent}`;
 }
 
 /** What a screen reader should know. Each part is read out when it changes. @param {Room} room */

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.journeys.browser.browser import button, home, press, say, sees, start
+from tests.journeys.browser.browser import button, home, invite, press, say, sees, start
 from tests.journeys.browser.proxy import Proxy
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -39,6 +39,23 @@ async def test_the_table_waits_for_a_host_who_has_put_the_phone_away(stage):
     await host.evaluate(SET_HIDDEN, False)
     await expect(friend.get_by_role("timer").first).not_to_have_text("3:00")
     await expect(friend.locator(".words")).not_to_contain_text("away")
+
+
+async def test_the_table_waits_for_a_host_who_is_in_another_match_even_through_a_reload(stage):
+    await stage.serve()
+    page, _ = await stage.match()
+    await press(page, "Lobby")
+    link = await invite(page)
+    await press(page, "Your turn vs Grace")
+    await page.reload()
+    await sees(page, "Your turn")
+    bea = await stage.opponent("Bea")
+
+    await bea.join(link[-8:])
+
+    assert (await bea.wire.until("state"))["awaiting"] == 0
+    await press(page, "Bea has arrived")
+    await bea.wire.until("state", lambda state: "awaiting" not in state)
 
 
 async def test_another_match_has_a_lasting_sign_for_your_turn_and_for_its_end(stage):
