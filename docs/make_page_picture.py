@@ -17,8 +17,8 @@ BACKDROP = "#d9d2c1"
 
 async def screenshots():
     """One match: Ada at a desk, and Grace on a phone in the dark."""
-    async with chromium() as browser, contextlib.AsyncExitStack() as stack:
-        stage = Stage(await Tabs.open(browser), stack)
+    async with chromium() as browser, Tabs.open(browser) as tabs, contextlib.AsyncExitStack() as stack:
+        stage = Stage(tabs, stack)
         await stage.serve(hands=("12356", "23456"))
         ada, grace = await stage.visit(name="Ada"), await stage.visit(name="Grace")
         await ada.set_viewport_size({"width": 1140, "height": HEIGHT})

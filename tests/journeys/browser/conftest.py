@@ -11,8 +11,8 @@ from tests.journeys.browser.stage import Stage, Tabs
 async def tabs():
     if not CHROMIUM:
         pytest.skip("No chromium is on PATH.")
-    async with chromium() as browser:
-        yield await Tabs.open(browser)
+    async with chromium() as browser, Tabs.open(browser) as tabs:
+        yield tabs
 
 
 @pytest_asyncio.fixture(loop_scope="session")
@@ -20,5 +20,6 @@ async def stage(tabs):
     """A page that throws, or breaks its Content-Security-Policy, fails the test."""
     tabs.faults.clear()
     async with contextlib.AsyncExitStack() as stack:
+        stack.push_async_callback(tabs.clear_sites)
         yield Stage(tabs, stack)
     assert tabs.faults == []

@@ -1,7 +1,8 @@
-"""A reverse proxy on loopback that serves under a path, and can hold up or lose what passes through it."""
+"""Reverse proxies on loopback: one that can hold up or lose what passes, and one that saves loading."""
 
 import asyncio
 import contextlib
+import re
 from dataclasses import dataclass, field
 
 
@@ -21,13 +22,9 @@ class Tunnel:
             end.transport.abort()
 
 
-class Proxy:
-    def __init__(self, routes, tls=None):
-        """`routes` gives the server's port for each path prefix."""
-        self.routes = routes
+class _Listener:
+    def __init__(self, tls=None):
         self.tls = tls
-        self.paths = []
-        self.websockets = []
         self._tunnels = []
 
     async def __aenter__(self):
@@ -37,26 +34,72 @@ class Proxy:
 
     async def __aexit__(self, *_):
         self._listener.close()
-        for tunnel in self._tunnels:
-            tunnel.cut()
+        self.cut_all()
+
+    def cut_all(self):
+        while self._tunnels:
+            self._tunnels.pop().cut()
 
     async def _serve(self, reader, writer):
         with contextlib.closing(writer), contextlib.suppress(OSError, asyncio.IncompleteReadError):
-            head = (await reader.readuntil(b"\r\n\r\n")).decode("latin-1")
-            method, path, rest = head.split(" ", 2)
-            self.paths.append(path)
-            prefix = next((prefix for prefix in self.routes if path.startswith(prefix)), None)
-            if prefix is None:
-                return
-            answers, server = await asyncio.open_connection("127.0.0.1", self.routes[prefix])
-            server.write(f"{method} /{path.removeprefix(prefix)} {rest}".encode("latin-1"))
-            tunnel = Tunnel((writer, server))
-            self._tunnels.append(tunnel)
-            if "upgrade: websocket" in head.lower():
-                self.websockets.append(tunnel)
-            await asyncio.gather(
-                _carry("requests", reader, server, tunnel), _carry("answers", answers, writer, tunnel)
-            )
+            await self._pass_on((await reader.readuntil(b"\r\n\r\n")).decode("latin-1"), reader, writer)
+
+    async def _dial(self, port, head, writer):
+        answers, server = await asyncio.open_connection("127.0.0.1", port)
+        server.write(head.encode("latin-1"))
+        self._tunnels.append(tunnel := Tunnel((writer, server)))
+        return answers, tunnel
+
+
+class Proxy(_Listener):
+    def __init__(self, routes, tls=None):
+        """`routes` gives the server's port for each path prefix."""
+        super().__init__(tls)
+        self.routes = routes
+        self.paths = []
+        self.websockets = []
+
+    async def _pass_on(self, head, reader, writer):
+        method, path, rest = head.split(" ", 2)
+        self.paths.append(path)
+        prefix = next((prefix for prefix in self.routes if path.startswith(prefix)), None)
+        if prefix is None:
+            return
+        head = f"{method} /{path.removeprefix(prefix)} {rest}"
+        answers, tunnel = await self._dial(self.routes[prefix], head, writer)
+        if "upgrade: websocket" in head.lower():
+            self.websockets.append(tunnel)
+        await _carry_both_ways(reader, answers, tunnel)
+
+
+class CachingProxy(_Listener):
+    """Outlasts the servers behind it, and lets the browser keep the page's scripts and styles.
+
+    Fetching and compiling them afresh was a third of what a test cost.
+    """
+
+    def __init__(self):
+        super().__init__()
+        self.ports = {}  # by host name
+
+    async def _pass_on(self, head, reader, writer):
+        port = self.ports.get(re.search(r"(?im)^host: ([^:]+)", head)[1])
+        if port is None:
+            return
+        answers, tunnel = await self._dial(port, head, writer)
+        if re.match(r"GET \S+\.(js|css|svg) ", head):
+            answer = await answers.read()
+            writer.write(answer.replace(b"Cache-Control: no-cache", b"Cache-Control: max-age=3600", 1))
+            tunnel.ends[1].close()
+        else:
+            await _carry_both_ways(reader, answers, tunnel)
+
+
+async def _carry_both_ways(requests, answers, tunnel):
+    browser, server = tunnel.ends
+    await asyncio.gather(
+        _carry("requests", requests, server, tunnel), _carry("answers", answers, browser, tunnel)
+    )
 
 
 async def _carry(direction, reader, writer, tunnel):

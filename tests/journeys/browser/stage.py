@@ -1,5 +1,6 @@
 """Servers, visitors and opponents for one test."""
 
+import contextlib
 import itertools
 import random
 
@@ -7,8 +8,9 @@ from server.app import running_server
 from server.settings import Settings
 from tests.harness import Wire
 from tests.journeys.browser.browser import LAN_DOMAIN, PHONE, give_name, press, sees
+from tests.journeys.browser.proxy import CachingProxy
 
-_HOST_NAMES = (f"dice{number}.{LAN_DOMAIN}" for number in itertools.count(1))
+_SECURE_HOSTS = (f"secure{number}.{LAN_DOMAIN}" for number in itertools.count())
 
 
 class LoadedDice(random.Random):
@@ -23,18 +25,35 @@ class LoadedDice(random.Random):
 
 
 class Tabs:
-    """A new tab costs more than a test, so tabs are lent. A new host name gives each its own storage."""
+    """A new tab costs more than a test, so tabs are lent. So are sites, each with a storage of its own."""
 
-    def __init__(self, browser):
+    def __init__(self, browser, proxy):
         self.browser = browser
+        self.proxy = proxy
         self.faults = []
         self.idle = []
 
     @classmethod
+    @contextlib.asynccontextmanager
     async def open(cls, browser):
-        tabs = cls(browser)
-        tabs.shared = await tabs.new_profile()
-        return tabs
+        async with CachingProxy() as proxy:
+            tabs = cls(browser, proxy)
+            tabs.shared = await tabs.new_profile()
+            tabs.devtools = await tabs.shared.new_cdp_session(await tabs.shared.new_page())
+            yield tabs
+
+    def new_site(self, port):
+        host = f"dice{len(self.proxy.ports)}.{LAN_DOMAIN}"
+        self.proxy.ports[host] = port
+        return f"http://{host}:{self.proxy.port}/"
+
+    async def clear_sites(self):
+        self.proxy.cut_all()
+        while self.proxy.ports:
+            origin = f"http://{self.proxy.ports.popitem()[0]}:{self.proxy.port}"
+            await self.devtools.send(
+                "Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "local_storage"}
+            )
 
     async def new_profile(self):
         profile = await self.browser.new_context(
@@ -68,8 +87,10 @@ class Stage:
         return server
 
     def new_url(self, port=None, scheme="http"):
-        """One that the browser has never seen."""
-        return f"{scheme}://{next(_HOST_NAMES)}:{port or self.port}/"
+        """One under which the browser has stored nothing."""
+        if scheme == "http":
+            return self.tabs.new_site(port or self.port)
+        return f"{scheme}://{next(_SECURE_HOSTS)}:{port}/"
 
     async def tab(self):
         page = await self.tabs.borrow()
