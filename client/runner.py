@@ -10,6 +10,7 @@ from client.commands import catalogue
 from client.commands.general import BACK
 from client.commands.study import HINT
 from client.launch import Launch
+from client.net.channel import Refused
 from client.session import rooms, servers
 from client.session.core import Interface, Session
 from client.session.dispatch import carry_out
@@ -22,7 +23,7 @@ from client.state.screens import Sheet
 from client.terminal import Ending
 from client.views import room_words
 from protocol.codec import describe
-from protocol.errors import CommandError
+from protocol.errors import Code, CommandError
 from protocol.replies import Guide
 from protocol.requests import GetGuide
 from protocol.text import as_typed_plainly, clean
@@ -103,7 +104,8 @@ class Runner:
             else:
                 await self._carry_out(action, rest)
         except CommandError as mistake:
-            session.say(clean(str(mistake)), "error")
+            is_early = isinstance(mistake, Refused) and mistake.code == Code.NOT_YOUR_TURN
+            session.say(clean(str(mistake)), "early" if is_early else "error")
         except ValidationError as error:
             session.say(f"That cannot be sent. {describe(error.errors()[0])}", "error")
         session.changed()

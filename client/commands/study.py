@@ -170,7 +170,14 @@ _PAGED = (Need(_has_pages, "There are no pages or moves to step through here."),
 _STUDYING = (
     Need(lambda model: isinstance(model.study, Study), "That is for a replay. Type replay to open one."),
 )
-_COACHED = (Need(lambda model: model.may_be_coached and model.study is None, _FAIR_PLAY),)
+_NO_LESSON = Need(
+    lambda model: bool(model.study) or not model.lesson,
+    "The lesson names each move itself. Against a bot you have the coach.",
+)
+_COACHED = (
+    _NO_LESSON,
+    Need(lambda model: model.may_be_coached and model.study is None, _FAIR_PLAY),
+)
 _REVIEWED = (
     Need(lambda model: _review(model) is not None, "That is for a review. Type review to open one."),
 )
@@ -190,7 +197,12 @@ HINT = Command(
     "hint [MOVE]",
     "The best move and why, or the reply to yours: hint flip 4",
     _hint,
-    (_UNAIDED, _NO_GRAPH, Need(lambda model: bool(model.study) or model.may_be_coached, _FAIR_PLAY)),
+    (
+        _UNAIDED,
+        _NO_GRAPH,
+        _NO_LESSON,
+        Need(lambda model: bool(model.study) or model.may_be_coached, _FAIR_PLAY),
+    ),
     _has_move,
     is_move=True,
 )

@@ -40,6 +40,7 @@ _COLOURS = {
     "qr": "bg:#ffffff #000000",
     "tone.notice": "#af8700",
     "tone.error": "#d75f5f bold",
+    "tone.early": "#d75f5f bold",
     "tone.chat": "#0087d7",
     "tone.coach": "#00af87 bold",
     "graph.above": "#00af87",

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from client.games.flip.words import narrate, table_of
 from client.session import offline, rooms
 from client.session.core import Session
-from client.session.study import coach, require_fair_play, require_modern_server
+from client.session.study import coach, require_fair_play, require_modern_server, require_no_rival
 from client.state.actions import Analyse, PlayOn, SetPuzzle, Undo
 from client.state.model import Model
 from client.state.study import Board, Opponent
@@ -20,7 +20,7 @@ from protocol.study import Puzzle
 
 async def analyse(session: Session, action: Analyse) -> None:
     if action.position:
-        require_fair_play(session.model)
+        require_no_rival(session.model)
         board = Board(("A", "B"), (coach(session).set_up(action.position),))
     else:
         board = replace(_on_show(session.model), opponent=None)
@@ -72,7 +72,8 @@ async def set_puzzle(session: Session, action: SetPuzzle) -> None:
         require_modern_server(session, "puzzles")
         puzzle = await session.ask(GetPuzzle(skip=action.skip), Puzzle)
         if action.skip and before and not before.is_over:
-            session.say(f"The move was {(await coach(session).hint(before.games[-1])).move}.", "notice")
+            missed = await coach(session).hint(before.games[-1])
+            session.say(f"In the last puzzle, the move was {missed.move}.", "notice")
     name = session.channel.welcome.name if session.channel else "A"
     session.show(Board((name, "Solver"), (puzzle.game,), [puzzle.text], puzzle=puzzle))
 

@@ -22,7 +22,6 @@ from protocol.tournaments import is_tournament_code
 
 _PARTING_SECONDS = 3
 _MOST_UNSEEN_RESULTS = 8
-_OF_A_ROOM = ("move", "score", "result", "chat")
 FREE = Need(
     lambda model: not is_mid_match(model.room) or model.lesson is not None,
     "You are in a match. Finish it, or type leave to resign it.",
@@ -50,18 +49,19 @@ def enter(session: Session, code: str) -> None:
 
 
 def _swap_messages(model: Model, before: SeenRoom | None) -> None:
-    """Two matches that go on at once keep their moves and chat apart."""
+    """Two matches that go on at once keep apart all that was said in them. Fresh notices come along."""
     room = room_of(model)
     kept, model.notes[room.code].told = model.notes[room.code].told, []
     if not (kept or is_mid_match(before)):
         return
+    notices = [line for line in model.fresh if line.tone == "notice"]
     if before:
-        model.notes[before.code].told = [line for line in model.messages if line.tone in _OF_A_ROOM]
-    if kept and kept[-1] in room_words.news(None, room):  # It is about to be said again.
-        kept.pop()
-    others = [line for line in model.messages if line.tone not in _OF_A_ROOM]
+        model.notes[before.code].told = [line for line in model.messages if line not in notices]
+    for again in room_words.news(None, room):  # These are about to be said again.
+        if again == next((line for line in reversed(kept) if line.tone == again.tone), None):
+            del kept[-1 - kept[::-1].index(again)]
     model.messages.clear()
-    model.messages.extend([*others, *kept])
+    model.messages.extend([*kept, *notices])
 
 
 def drop_finished(model: Model) -> None:

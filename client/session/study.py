@@ -22,6 +22,8 @@ from protocol.replies import Done, Transcript
 if TYPE_CHECKING:
     from client.local.coach import Coach
 
+_NOT_YET = "The coach looks at a game between people online only once it is over."
+
 
 @cache
 def coach(session: Session) -> "Coach":
@@ -34,7 +36,14 @@ def require_fair_play(model: Model, replay: Replay | None = None) -> None:
     replay = replay or (model.study.replay if isinstance(model.study, Study) else None)
     is_live = model.room and is_under_way(model.room.state) and not model.may_be_coached
     if is_live or (replay and replay.under_way):
-        raise CommandError("The coach looks at a game between people online only once it is over.")
+        raise CommandError("Finish the lesson first." if model.lesson else _NOT_YET)
+
+
+def require_no_rival(model: Model) -> None:
+    """A typed position could be that of any match of ours, on show or not."""
+    require_fair_play(model)
+    if model.is_networked and any(is_under_way(room.state) and not room.has_bot for room in model.our_rooms):
+        raise CommandError(_NOT_YET)
 
 
 def require_modern_server(session: Session, what: str) -> None:

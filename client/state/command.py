@@ -10,6 +10,9 @@ from client.state.room import SeenRoom
 from client.state.screens import LobbySheet
 from client.state.study import Study
 from protocol.errors import CommandError
+from protocol.text import as_typed_plainly
+
+_FREE_TEXT = ("TEXT", "WORDS", "NAME", "FILE", "HOST")  # arguments that must stay just as they were typed
 
 
 def always(model: Model) -> bool:
@@ -64,6 +67,8 @@ class Command(Action, frozen=True):
     def read(self, model: Model, rest: str) -> Action:
         if rest and self.is_final:
             raise CommandError(f"To {self.name}, type that word alone. To chat, begin with say.")
+        if not any(placeholder in self.usage for placeholder in _FREE_TEXT):
+            rest = as_typed_plainly(rest)
         return self.means if isinstance(self.means, Action) else self.means(model, rest)
 
 

@@ -17,7 +17,7 @@ from protocol.requests import QuickMatch
 from protocol.state import State
 from protocol.tournaments import Tournament
 
-Tone = Literal["plain", "notice", "error", "chat", "coach", "move", "score", "result", "aside"]
+Tone = Literal["plain", "notice", "error", "early", "chat", "coach", "move", "score", "result", "aside"]
 
 
 class Line(NamedTuple):
@@ -25,6 +25,7 @@ class Line(NamedTuple):
 
     The table shows a `move` and a `score` itself, so the full screen only lists them. The line interface
     leaves out a `score` and a `result`, which its description has too. An `aside` is for it alone.
+    A move that came too `early` is an error only until the turn comes.
     """
 
     text: str
@@ -71,7 +72,7 @@ class Notes:
     diary: Diary | None = None
     quick_match: QuickMatch | None = None  # if that is how we came here
     has_ended_unseen: bool = False
-    told: list[Line] = field(default_factory=list)  # its moves and chat, while another room is on show
+    told: list[Line] = field(default_factory=list)  # its messages, while another room is on show
 
 
 @dataclass

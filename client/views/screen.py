@@ -105,7 +105,7 @@ def _pinned(model: Model, room: SeenRoom | None) -> list[Line]:
 
 def _room(canvas: Canvas, model: Model, room: SeenRoom) -> None:
     """A wide window lists the moves and the chat beside the table. Stale errors and hints go."""
-    said = [one for one in model.messages if one.tone not in ("error", "coach") or _is_fresh(model, one)]
+    said = [one for one in model.messages if not _is_stale(model, room, one)]
     listed: tuple[str, ...] = ("move", "score")
     if (side := min(canvas.width - _TABLE_WIDTH, _MOST_SIDE)) >= _LEAST_SIDE:
         listed = (*listed, "result", "chat")
@@ -115,6 +115,12 @@ def _room(canvas: Canvas, model: Model, room: SeenRoom) -> None:
         _list(panel.region(0, moves, side, panel.height), "Chat", [one for one in said if one.tone == "chat"])
         canvas = canvas.region(0, 0, canvas.width - side, canvas.height)
     _table(canvas, model, room, [one for one in said if one.tone not in listed], _pinned(model, room))
+
+
+def _is_stale(model: Model, room: SeenRoom, line: Line) -> bool:
+    if line.tone == "early" and (game := game_in(room)) and game.awaits_us(room):
+        return True
+    return line.tone in ("error", "early", "coach") and not _is_fresh(model, line)
 
 
 def _is_fresh(model: Model, line: Line) -> bool:

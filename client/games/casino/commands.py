@@ -15,7 +15,6 @@ from client.state.screens import Row, Sheet
 from protocol.bet_names import find_bet, read_amount, read_wager
 from protocol.casino import BetMove, MaxOddsMove, Spot, TableGame
 from protocol.errors import CommandError
-from protocol.text import as_typed_plainly
 
 _MAX_ODDS = Play([MaxOddsMove()])
 _READY_TOO = ("r", "spin", "roll", "throw", "done")
@@ -80,7 +79,7 @@ def with_table(read: Callable[[SeenTable, str], Action]) -> Callable[[Model, str
         if (table := _seen(model)) is None:
             raise CommandError("The server has sent no table for this room.")
         try:
-            return read(table, as_typed_plainly(text))
+            return read(table, text)
         except ValidationError:
             raise CommandError("No bet has such a long name. Type odds for the list.") from None
         except ValueError as error:

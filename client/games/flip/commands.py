@@ -10,7 +10,6 @@ from client.state.model import Model
 from protocol.errors import CommandError
 from protocol.flip import FlipGame, ListedMove
 from protocol.limits import MOST_DICE
-from protocol.text import as_typed_plainly
 
 
 def read_flip(text: str) -> ListedMove:
@@ -54,7 +53,7 @@ def _move(usage: str, summary: str, read: Callable[[str], ListedMove], *aliases:
     return Command(
         usage,
         summary,
-        lambda model, text: Play([read(as_typed_plainly(text))]),
+        lambda model, text: Play([read(text)]),
         needs=at_table("flip"),
         offered=lambda model: bool(_legal(model, kind)),
         aliases=aliases,

@@ -47,7 +47,7 @@ class Flip(Game):
     def summarise(self, options: ResolvedOptions) -> str:
         parts = [f"first to {options['target']}"] if "target" in options else []
         if options.get("dice", DEFAULT_DICE) != DEFAULT_DICE:
-            parts.append(f"{options['dice']} dice")
+            parts.append("1 die" if options["dice"] == 1 else f"{options['dice']} dice")
         if isinstance(seconds := options.get("clock"), int):
             start = f"{seconds}s" if seconds % 60 else seconds // 60
             parts.append(f"clock {start}+{options.get('increment', 0)}")

@@ -13,6 +13,7 @@ from protocol.flip import ChangeFor, ListedMove
 
 _WIDEST = 100
 _MARGIN = 7  # for the totals, beside the dice
+_RESULT_ROWS = 3
 _SHORT_OF_TIME = 20
 _TAKE = "take"
 
@@ -53,7 +54,9 @@ def draw(canvas: Canvas, room: SeenRoom) -> None:
     move = next(filter(None, selected), None)
     _prompt(canvas.region(left, canvas.height - 1, width, 1), room, move)
     _middle(middle, room, words.change_for(table, move))
-    if words.result(room):
+    if table.phase == "match_over" and band < _RESULT_ROWS:
+        _result(felt.region(left, 1, width, felt.height - 2), room)
+    elif words.result(room):
         _result(next((bands[seat] for seat in bands if not table.hands[seat]), middle), room)
 
 

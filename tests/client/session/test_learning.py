@@ -97,3 +97,36 @@ async def test_offline_the_puzzles_and_the_level_are_there_next_time(player):
     await third.see("is damaged.*not being kept")
     await third.close()
     assert path.read_text(encoding="utf-8") == "{"
+
+
+async def test_the_lesson_refuses_the_coach_for_its_true_reason(player):
+    north = player("north", learn=True)
+    await north.see("Lesson 1/")
+    await north.do("hint", "The lesson names each move itself")
+    await north.do("tutor on", "The lesson names each move itself")
+    await north.do("analyse 12/34/-", "Finish the lesson first")
+
+
+async def test_a_skipped_move_is_not_told_as_if_it_were_the_next_puzzles(player):
+    north = player("north")
+    await north.do("puzzle", "Only one move wins")
+    best = SOLVER.best_move(read_position(north.model.board.puzzle.position))
+    assert (await north.do("skip", r"In the last puzzle, the move was (.*)\."))[1] == str(best)
+
+
+async def test_no_position_is_analysed_from_another_table_while_a_person_is_being_played(pair):
+    north, _ = await pair()
+    await north.do("bot 1", "north against Level 1 bot")
+    await north.do("analyse 12/56/-", "only once it is over")
+    assert north.model.board is None
+
+
+async def test_arguments_may_have_any_width_but_free_text_stays_as_typed(serve, player):
+    north = player("north", (await serve(rng=Rolls(1, 2))).url, lobby=True)
+    await north.do("ｂｏｔ ３ dice=1", "north against Level 3 bot")
+    assert "first to 50, 1 die" in north.screen
+    await north.do("say ｈｉ ２²", "<north> ｈｉ ２²")
+    await north.do("hint ｐｌａｙ ２", "Hint: .*play 2")
+    await north.do("analyse １２/３４/-", "12/34/-")
+    await north.do("try ４", "the bot of level 4")
+    await north.do("help ａｌｌ", "All commands")

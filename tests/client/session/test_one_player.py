@@ -226,3 +226,13 @@ async def test_a_friend_with_only_the_address_meets_the_host_unless_the_room_is_
     await south.see("Middle|Waiting for an opponent")
     assert (south.model.room.code == north.model.room.code) == meets
     await south.close()
+
+
+async def test_what_was_said_of_one_match_is_not_shown_under_another(pair):
+    _, south = await pair()
+    first = south.model.room.code
+    await south.do("bot 1", "south against Level 1 bot")
+    assert not any("The terms" in line.text for line in south.model.messages)
+    await south.do(f"go {first}", "north against south")
+    assert "The terms: Flip, first to 50, 2 dice, rated." in south.screen
+    assert sum("rolled lower" in line.text for line in south.model.messages) == 1

@@ -13,7 +13,7 @@ from protocol.errors import CommandError
 from protocol.requests import QuickMatch
 from tests.client.conftest import Rolls
 from tests.client.support import Line, fake_server, greet, greet_and_listen
-from tests.client.tables import flip_state
+from tests.client.tables import draw, flip_state
 from tests.harness import RELEASED, Wire, eventually, start_match
 
 TRANSCRIPT = RELEASED / "version-1.txt"
@@ -427,3 +427,20 @@ async def test_quit_does_not_wait_for_a_server_that_greets_and_then_falls_silent
         await north.see("Connected")
         north.type("quit")
         await eventually(north.running.done)
+
+
+async def test_the_refusal_of_an_early_move_goes_when_the_turn_comes(pair):
+    north, south = await pair()
+    await south.do("flip 5", "It is not your turn")
+    assert "It is not your turn" in south.screen
+    north.type("flip 1")
+    await south.see("Your turn")
+    assert "It is not your turn" not in south.screen
+
+
+async def test_the_smallest_window_says_how_a_match_ended(pair):
+    north, south = await pair(piped=True)
+    north.type("resign")
+    await south.see("north resigned")
+    shown = " ".join(str(draw(south.model, (40, 12))).split())
+    assert "south wins the match. north resigned." in shown
