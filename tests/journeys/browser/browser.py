@@ -41,6 +41,10 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True).first
 
 
+def card(page, title):
+    return page.locator(f"section:has(> h2:text-is('{title}'))")
+
+
 async def click(control):
     """With the mouse brought from afar, so that it is never taken for half of a double click."""
     await control.page.mouse.move(0, 0)

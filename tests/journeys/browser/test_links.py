@@ -4,7 +4,7 @@ import pytest
 import trustme
 from playwright.async_api import expect
 
-from tests.journeys.browser.browser import LAN_DOMAIN, button, give_name, press, sees, start
+from tests.journeys.browser.browser import LAN_DOMAIN, button, card, give_name, press, sees, start
 from tests.journeys.browser.proxy import Proxy
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -77,7 +77,7 @@ async def test_a_casino_table_is_for_the_terminal(stage):
     await expect(page.locator("code")).to_contain_text(f"--join {code}")
     await press(page, "Go to the lobby")
     await expect(button(page, "Terminal only")).to_be_visible()
-    await expect(page.locator("li bdi")).to_have_text(["Grace"])
+    await expect(card(page, "Tables").locator("li bdi")).to_have_text(["Grace"])
 
 
 async def test_the_password_is_asked_for_once(stage):

@@ -1,7 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.journeys.browser.browser import button, press, sees
+from tests.journeys.browser.browser import button, card, press, sees
 from tests.journeys.browser.stage import play_and_resign
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -35,7 +35,7 @@ async def test_the_ratings_stay_fresh_and_every_list_goes_on_past_its_first_page
     players = [await stage.opponent(f"P{number}") for number in range(22)]
     for host in players:
         await host.create()
-    tables, ratings = (page.locator(f"section:has(> h2:text-is('{name}'))") for name in ("Tables", "Ratings"))
+    tables, ratings = card(page, "Tables"), card(page, "Ratings")
     await press(tables, "Next")
     await expect(tables.get_by_role("listitem")).to_have_count(2)
 

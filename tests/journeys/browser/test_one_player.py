@@ -6,7 +6,7 @@ import pytest
 import segno
 from playwright.async_api import expect
 
-from tests.journeys.browser.browser import button, give_name, home, invite, press, sees
+from tests.journeys.browser.browser import button, card, give_name, home, invite, press, sees
 from tests.journeys.browser.proxy import Proxy
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -131,7 +131,7 @@ async def test_a_typed_device_code_links_a_new_browser_and_a_new_name_shows_ever
     await give_name(page, "Countess")
 
     await terminal.wire.until("renamed", lambda it: it["name"] == "Countess")
-    await expect(page.locator("li bdi")).to_have_text(["Countess"])
+    await expect(card(page, "Your seats").locator("li bdi")).to_have_text(["Countess"])
     await page.go_back()
     await sees(page, "Waiting for a player")
     await page.reload()

@@ -5,7 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.harness import command, isolated_env
-from tests.journeys.browser.browser import button, holds, invite, press, say, sees, start
+from tests.journeys.browser.browser import button, card, holds, invite, press, say, sees, start
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -233,7 +233,7 @@ async def test_hostile_names_and_chat_stay_text(stage, name):
     await expect(page.locator(".far .person small")).to_have_text(f"#{grace.wire.player[:4]}")
     await assert_unharmed(page)
     await press(page, "Lobby")
-    await expect(page.locator("li bdi")).to_have_text([name, name])
+    await expect(card(page, "Your seats").locator("li bdi")).to_have_text([name, name])
     await assert_unharmed(page)
 
 
