@@ -10,7 +10,7 @@ from server.rooms import storage
 from server.store import log, pruning
 from tests.harness import Wire, eventually, start_match
 from tests.journeys.tables.support import READY, REPEAT, bet, seat_table
-from tests.postgres import fresh_database
+from tests.postgres import fresh_database, sql
 from tests.server.support import (
     answer,
     finished_match,
@@ -126,3 +126,12 @@ async def test_old_finished_rooms_are_pruned_only_if_asked_and_their_results_sta
     assert {room for (room,) in await sql("SELECT room FROM entries UNION SELECT room FROM chat")} == kept
     assert [await answer(north, type=kind) for kind in ("get_history", "get_leaderboard")] == before
     assert (await answer(north, type="watch", room=old["room"])).get("code") == (days and "no_such_room")
+
+
+async def test_a_host_who_is_away_as_the_room_opens_is_present_to_no_other_server(serve, postgres):
+    server = await serve(store=postgres)
+    host = await Wire.open(server.url, away=True)
+
+    room = (await host.ask(type="create", game="flip", private=True))["room"]
+
+    assert sql(postgres, "SELECT player FROM presence WHERE room = %s", room) == []
