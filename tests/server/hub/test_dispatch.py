@@ -195,11 +195,18 @@ async def test_a_table_has_no_transcript_and_its_log_is_not_read_for_one(hub):
 
 
 @pytest.mark.parametrize("comes_back_by", ["hello", "set_away"])
-async def test_a_host_who_comes_back_sees_the_match_begin_before_done(hub, comes_back_by):
+async def test_a_host_who_comes_back_sees_the_match_begin_before_done(hub, monkeypatch, comes_back_by):
     host, friend = await Caller(hub).hello(shared=True), await Caller(hub).hello("south")
     room = (await host.ask(type="create", game="flip", private=True))[0]["room"]
     await host.ask(type="set_away", away=True)
     assert (await friend.ask(type="join", room=room))[0]["awaiting"] == 0
+    append = hub.store.append
+
+    async def slow_append(item):
+        await asyncio.sleep(0.1)
+        return await append(item)
+
+    monkeypatch.setattr(hub.store, "append", lambda item: hub.tasks.start(slow_append(item)))
 
     if comes_back_by == "hello":
         again = {"protocol": 1, "name": "north", "token": host.welcome["token"], "shared": True}
@@ -212,7 +219,7 @@ async def test_a_host_who_comes_back_sees_the_match_begin_before_done(hub, comes
 
 async def test_the_last_of_two_quick_names_stands_on_every_tab(hub):
     first = await Caller(hub).hello(shared=True)
-    for _ in range(10):
+    for _ in range(30):
         await first.ask(type="create", game="flip")
     tabs = [first, *[await Caller(hub).hello(token=first.welcome["token"], shared=True) for _ in range(3)]]
 
@@ -221,7 +228,8 @@ async def test_the_last_of_two_quick_names_stands_on_every_tab(hub):
     await tabs[-1].ask(type="rename", name="Grace")
     await first.end_of(earlier)
 
-    assert [tab.client.name for tab in tabs] == ["Grace"] * 4
+    for tab in tabs:
+        assert [it["name"] for it in tab.heard if it["type"] == "renamed"] == ["Ada", "Grace"]
     assert {tab.states()[-1]["seats"][0]["name"] for tab in tabs} == {"Grace"}
 
 
