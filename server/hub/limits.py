@@ -57,7 +57,7 @@ ADMIN_GUESSES = Rate("wrong admin passwords from your address", 5, 1 / 60)
 ERASURES = Rate("erasures from your address", 20, 1 / 60)
 
 # For all callers together.
-ALL_ADMIN_GUESSES = Rate("wrong admin passwords on this server", 30, 0.1)
+ALL_ADMIN_GUESSES = Rate("wrong admin passwords from other machines", 30, 0.1)
 ALL_LINK_GUESSES = Rate("wrong device codes on this server", 500, 2)
 
 

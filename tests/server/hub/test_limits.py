@@ -333,7 +333,8 @@ def test_the_hosting_page_states_every_rate():
     page = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
     for rate in vars(limits).values():
         if isinstance(rate, limits.Rate):
-            row = f"| {rate.what.removesuffix(' from your address')} | {rate.burst:,} | {rate.a_second:g} |"
+            pace = "1 a minute" if rate.a_second == 1 / 60 else f"{rate.a_second:g}"
+            row = f"| {rate.what.removesuffix(' from your address')} | {rate.burst:,} | {pace} |"
             assert row in page.lower()
 
 
