@@ -32,9 +32,8 @@ async def play_on(session: Session, action: PlayOn) -> None:
     board = _on_show(session.model)
     if (seat := board.games[-1].to_act) is None:
         raise CommandError("That game is over. Type undo first.")
-    said = f"You move for {board.names[seat]}, against the {action.level} bot."
-    if action.level.isdigit():
-        said = f"You move for {board.names[seat]}, against the bot of level {action.level}."
+    bot = f"bot of level {action.level}" if action.level.isdigit() else f"{action.level} bot"
+    said = f"You move for {board.names[seat]}, against the {bot}."
     await _show(session, replace(board, opponent=Opponent(1 - seat, action.level), said=[said]))
 
 

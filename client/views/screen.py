@@ -95,7 +95,7 @@ def _pinned(model: Model, room: SeenRoom | None) -> list[Line]:
         return [Line(model.question.text, "notice")]
     if model.working:
         return [Line(f"{model.working}...", "notice")]
-    if room and model.lesson and not (model.fresh and model.fresh[-1].tone == "error"):
+    if room and model.lesson and not (model.study or (model.fresh and model.fresh[-1].tone == "error")):
         return [Line(model.lesson, "coach")]
     if model.challenges and not is_mid_match(room) and not (room and room.state.rematch):
         return [Line(people.challenge(model.challenges[0]), "notice")]

@@ -6,6 +6,7 @@ from random import Random
 
 from protocol.limits import MOST_DICE
 from protocol.study import Analysis, BotTurn, Choice, Hint
+from protocol.text import as_typed_plainly
 from server.games.errors import IllegalMove
 from server.games.flip.dice import Player
 from server.games.flip.match import TookBack
@@ -21,7 +22,7 @@ from server.lab.study.words import A_AND_B, THEY, YOU, addressing, effect, endin
 
 def set_up(position: str, seat: int = 0) -> Table:
     """The table with its mover in that seat. Raises NotationError."""
-    table = read_position(position)
+    table = read_position(as_typed_plainly(position))
     if table.mover.dice.count() + table.other.dice.count() + table.middle.count() > 2 * MOST_DICE:
         raise NotationError(f"no game has more than {2 * MOST_DICE} dice")
     hands = (table.other.dice, table.mover.dice) if seat else (table.mover.dice, table.other.dice)

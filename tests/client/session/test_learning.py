@@ -105,6 +105,9 @@ async def test_the_lesson_refuses_the_coach_for_its_true_reason(player):
     await north.do("hint", "The lesson names each move itself")
     await north.do("tutor on", "The lesson names each move itself")
     await north.do("analyse 12/34/-", "Finish the lesson first")
+    await north.do("resign", "north resigned")
+    await north.do("review", "Review of game 1")
+    assert "Lesson" not in north.screen
 
 
 async def test_a_skipped_move_is_not_told_as_if_it_were_the_next_puzzles(player):

@@ -125,3 +125,7 @@ def test_the_lesson_is_one_legal_game_with_one_refusal_and_a_win():
         shown = each.frames[-1].game if each.frames else shown
 
     assert (shown.winner, shown.points, sum(bool(each.refusal) for each in steps)) == (0, 5, 1)
+
+
+def test_a_position_may_be_typed_in_characters_of_any_width():
+    assert set_up("１２＊／３６／１") == set_up("12*/36/1")
