@@ -144,7 +144,7 @@ export function absence(room) {
 /** Why a room that is not on show wants the player. @param {Room} room */
 export function summons(room) {
   const opponent = nameAt(room, 1 - (room.seat ?? 0));
-  if (room.beganUnseen) return `${opponent} has arrived`;
+  if (room.beganUnseen) return `New match vs ${opponent}`;
   const winner = room.state.game?.winner ?? null;
   const result = winner === null ? "Abandoned" : winner === room.seat ? "You won" : "You lost";
   return `${room.awaitsMe ? "Your turn" : result} vs ${opponent}`;

@@ -54,7 +54,7 @@ async def test_the_table_waits_for_a_host_who_is_in_another_match_even_through_a
     await bea.join(link[-8:])
 
     assert (await bea.wire.until("state"))["awaiting"] == 0
-    await press(page, "Bea has arrived")
+    await press(page, "New match vs Bea")
     await bea.wire.until("state", lambda state: "awaiting" not in state)
 
 
