@@ -12,7 +12,7 @@ from server.tournaments.tournament import Table, Tournament
 
 UNKNOWN_NAME = "(gone)"
 
-_COLUMNS = "rank", "name", "points", "played", "tiebreak", "margin", "withdrawn"
+_COLUMNS = "rank", "name", "points", "played", "tiebreak", "margin", "withdrawn", "program", "player"
 
 
 def report(code: str, seq: int, tournament: Tournament, known: Iterable[wire.Named]) -> wire.Tournament:
@@ -57,7 +57,8 @@ def csv_lines(shown: wire.Tournament) -> list[str]:
     writer = csv.DictWriter(text, _COLUMNS, extrasaction="ignore")
     writer.writeheader()
     for it in shown.standings:
-        writer.writerow(it.model_dump() | {"name": _as_text(it.name), "withdrawn": "yes" * it.withdrawn})
+        marks = {"withdrawn": "yes" * it.withdrawn, "program": "yes" * it.program}
+        writer.writerow(it.model_dump() | marks | {"name": _as_text(it.name), "player": f"#{it.player}"})
     return text.getvalue().splitlines()
 
 

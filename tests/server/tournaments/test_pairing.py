@@ -140,3 +140,11 @@ def test_names_stay_text_in_a_spreadsheet():
     rows = csv.DictReader(csv_lines(report("T", 1, started("swiss", "abcdef"), names)))
 
     assert [row["name"] for row in rows] == list(safe.values())
+
+
+def test_a_spreadsheet_tells_namesakes_apart_and_marks_a_program():
+    names = [Named(player="a", name="Ann"), Named(player="b", name="Ann", program=True)]
+
+    rows = csv.DictReader(csv_lines(report("T", 1, started("swiss", "ab"), names)))
+
+    assert [(row["player"], row["program"]) for row in rows] == [("#a", ""), ("#b", "yes")]
