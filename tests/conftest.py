@@ -1,3 +1,4 @@
+import asyncio
 import os
 from contextlib import AsyncExitStack
 
@@ -5,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from server.app import running_server
+from server.lab.pool import BotPool
 from server.settings import Settings
 
 settings.register_profile(
@@ -55,3 +57,14 @@ async def server(serve):
 @pytest.fixture
 def url(server):
     return server.url
+
+
+@pytest.fixture
+def no_workers(monkeypatch):
+    """Does a pool's work in place, as a worker process takes longer to start than most tests to run."""
+
+    async def run(pool, function, *arguments, owner=""):
+        await asyncio.sleep(0)
+        return function(*arguments)
+
+    monkeypatch.setattr(BotPool, "run", run)

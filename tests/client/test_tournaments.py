@@ -9,7 +9,7 @@ from tests.harness import eventually
 
 
 @pytest.fixture
-def cup(serve, player):
+def cup(serve, player, no_workers):
     async def organise(terms, *names):
         url = (await serve(rng=Rolls(1, 6))).url
         host = player("host", url, lobby=True)

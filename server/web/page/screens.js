@@ -23,7 +23,9 @@ let standings;
 
 /** @param {App} app @param {Study} [study] */
 export function page(app, study) {
-  return [header(app), study?.view() ?? screen(app), challengeOffer(app)].filter((view) => view !== null);
+  const isProjected = isTournament(app.route.code) && app.route.watching;
+  const offer = isProjected ? null : challengeOffer(app);
+  return [header(app), study?.view() ?? screen(app), offer].filter((view) => view !== null);
 }
 
 /** @param {App} app */

@@ -22,6 +22,7 @@ const ENDINGS = {
 const WAITS = { 60: "1 min", 120: "2 min", 300: "5 min", 600: "10 min" };
 // On a projector: the lines of a column before it splits, and the largest field that leaves room for the tables.
 const [FULL_COLUMN, MOST_COLUMNS, MOST_BESIDE_TABLES] = [16, 5, 32];
+const MOST_ROOMY_TABLES = 8; // at which each can take two lines
 
 await new Promise((settle) => {
   const sheet = { rel: "stylesheet", href: "standings.css", onload: settle, onerror: settle };
@@ -208,7 +209,8 @@ function tables(app, cup) {
     h("li", h("div.pairing", h("span", h("span", person(it, cup.standings))), h("small", "Bye"))),
   );
   const rows = cup.tables.map((table) => h("li", { key: table.room }, pairing(app, cup, table)));
-  const sizes = { "--lines": Math.max(rows.length + byes.length, 6) };
+  const lines = Math.max(rows.length + byes.length, 6);
+  const sizes = { "--lines": lines, "data-roomy": lines <= MOST_ROOMY_TABLES };
   return h("section.card.pairings", h("h2", `Round ${cup.round}`), h("ul", sizes, rows, byes));
 }
 

@@ -3,7 +3,7 @@ from playwright.async_api import expect
 
 from tests.journeys.browser.browser import click, press, sees
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.usefixtures("no_workers")]
 
 PROJECTOR = {"width": 1280, "height": 720}
 HIDDEN_LINES = """() => {
@@ -35,7 +35,7 @@ async def test_an_organiser_who_plays_is_taken_to_the_table_and_back_and_saves_t
     async with page.expect_download() as saving:
         await press(page, "Save as CSV")
     lines = (await (await saving.value).path()).read_text(encoding="utf-8-sig").splitlines()
-    assert lines[1:] == ["1,Ada,1,1,0,0,", "2,'=Grace,0,1,1,0,"]
+    assert [it.partition(",#")[0] for it in lines[1:]] == ["1,Ada,1,1,0,0,,", "2,'=Grace,0,1,1,0,,"]
 
 
 async def test_a_projector_shows_the_whole_field_and_leads_to_each_table(stage):
@@ -47,11 +47,16 @@ async def test_a_projector_shows_the_whole_field_and_leads_to_each_table(stage):
     page = await stage.visit(f"{code}/watch")
     await page.set_viewport_size(PROJECTOR)
     await expect(page.get_by_role("img", name="QR code")).to_be_visible()
+    await host.send(type="get_players", name="Ada")
+    await host.send(type="challenge", player=(await host.until("players"))["players"][0]["player"])
+    await host.until("challenges")
 
     await host.send(type="start_tournament", code=code)
 
     await expect(page.locator(".stage")).to_have_text("Round 1 of 31")
     await expect(page.locator("tbody tr")).to_have_count(32)
     assert await page.evaluate(HIDDEN_LINES) == 0
+    await expect(page.locator(".challenge")).to_have_count(0)
     await click(page.locator("a.pairing").first)
     await expect(page.get_by_text("Watching game 1")).to_be_visible()
+    await expect(page.locator(".challenge")).to_be_visible()
