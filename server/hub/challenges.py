@@ -34,6 +34,14 @@ class Challenges:
         if wanted:
             self._tasks.spawn("telling of challenges", self._tell_each(wanted))
 
+    def correct(self, player: str) -> None:
+        """Tell again those who were told this player's old name."""
+        self.catch_up(
+            client.player
+            for client, told in self._told.items()
+            if any(it.player == player for it in (*told.received, *told.sent))
+        )
+
     async def _tell_each(self, players: set[str]) -> None:
         try:
             for player in players:

@@ -11,6 +11,7 @@ from functools import partial
 from typing import TypeVar
 
 from protocol.errors import Refusal
+from server.hub.challenges import Challenges
 from server.hub.live_room import LATEST
 from server.hub.room_registry import RoomRegistry
 from server.hub.tasks import Tasks
@@ -30,10 +31,18 @@ _NOTICE_SECONDS = 2.0  # in which every other server has looked for news
 
 
 class CleanUps:
-    def __init__(self, store: Store, registry: RoomRegistry, tournaments: Tournaments, tasks: Tasks) -> None:
+    def __init__(
+        self,
+        store: Store,
+        registry: RoomRegistry,
+        tournaments: Tournaments,
+        challenges: Challenges,
+        tasks: Tasks,
+    ) -> None:
         self._store = store
         self._registry = registry
         self._tournaments = tournaments
+        self._challenges = challenges
         self._tasks = tasks
         self._notice = 0
         self._reading = asyncio.Lock()
@@ -66,6 +75,7 @@ class CleanUps:
             if live.knows_of(job.player):
                 await live.rename(job.player, job.name, job.erased)
         await self._tournaments.correct(job.player)
+        self._challenges.correct(job.player)
 
     async def _carry_out(self, job: CleanUp) -> None:
         try:
@@ -82,7 +92,7 @@ class CleanUps:
 
     async def _give_up_seats(self, job: CleanUp) -> None:
         if job.expelled:
-            await self._tournaments.withdraw(job.player)
+            await self._tournaments.expel(job.player)
             for code in await self._store.ask(clean_ups.challenges_to, job.player):
                 await self._registry.get(code).submit(decisions.stop_waiting, LATEST)
         for code in await self._store.ask(clean_ups.seats_to_give_up, job):

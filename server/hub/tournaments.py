@@ -65,10 +65,10 @@ class Tournaments:
             await live.refresh()
             self.tell(live, client)
 
-    async def withdraw(self, player: str) -> None:
+    async def expel(self, player: str) -> None:
         """From all that they are in, as they are banned or erased."""
         for code in await self._with.store.ask(stored.of_player, player):
-            await self._advance(code, partial(decisions.withdraw, player=player))
+            await self._advance(code, partial(decisions.expel, player=player))
 
     async def correct(self, player: str) -> None:
         """Read again those in memory that may name them."""

@@ -32,6 +32,12 @@ def withdraw(tournament: Tournament, player: str) -> Events:
     return [events.Withdrew(player)] if player in tournament.active else []
 
 
+def expel(tournament: Tournament, player: str) -> Events:
+    """They are banned or erased. Nobody else could start what they organise, so it is called off."""
+    called_off = lapse(tournament) if player == tournament.terms.organiser else []
+    return withdraw(tournament, player) + called_off
+
+
 def start(tournament: Tournament, player: str) -> Events:
     _check_organiser(tournament, player, "start")
     if tournament.status == "playing":

@@ -8,7 +8,7 @@ from server.hub import limits, lookups
 from server.hub.client import Client
 from server.hub.handlers.finding import find, look_up
 from server.hub.hub import Hub
-from server.rooms import match
+from server.rooms import decisions, match
 from server.store import accounts, blocks, people
 
 
@@ -51,6 +51,8 @@ async def block(hub: Hub, client: Client, request: requests.Block) -> None:
     await hub.logins.review([client.player])
     for code in await hub.store.ask(people.challenges_from, request.player, client.player):
         await hub.registry.get(code).submit(partial(match.decline_challenge, player=client.player))
+    for code in await hub.store.ask(people.challenges_from, client.player, request.player):
+        await hub.registry.get(code).submit(decisions.stop_waiting)
     await hub.challenges.tell(client.player)
     await _list_blocked(hub, client)
 

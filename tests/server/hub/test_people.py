@@ -4,7 +4,16 @@ import pytest
 
 from server.hub import limits, roster
 from tests.harness import ServerProcess, Wire, start_match
-from tests.server.support import answer, counted_match, finished_match, is_finished, refusal, unread
+from tests.server.support import (
+    ADMIN_PASSWORD,
+    admin,
+    answer,
+    counted_match,
+    finished_match,
+    is_finished,
+    refusal,
+    unread,
+)
 
 
 async def club(url, *names):
@@ -164,6 +173,29 @@ async def test_blocking_declines_a_challenge_and_keeps_out_the_next_a_rematch_an
     assert await refusal(south, type="rematch", room=over["room"]) == "blocked"
     waiting = await answer(north, type="create", game="flip")
     assert await refusal(south, type="join", room=waiting["room"]) == "blocked"
+
+
+async def test_blocking_withdraws_a_challenge_that_they_could_no_longer_accept(url):
+    ann, bob = await club(url, "Ann", "Bob")
+    await challenge(ann, bob)
+
+    await ann.send(type="block", player=bob.player)
+
+    assert (await bob.until("challenges"))["received"] == []
+    await ann.until("state", is_finished)
+
+
+async def test_a_name_that_the_host_replaces_goes_from_open_challenges(serve):
+    url = (await serve(admin_password=ADMIN_PASSWORD)).url
+    ann, bob, troll = await club(url, "Ann", "Bob", "Rude")
+    await challenge(troll, ann)
+    await challenge(bob, troll)
+    await unread(bob)
+
+    await (await admin(url)).send(type="admin_rename", player=troll.player, name="Tame")
+
+    assert [it["name"] for it in (await ann.until("challenges"))["received"]] == ["Tame"]
+    assert [it["name"] for it in (await bob.until("challenges"))["sent"]] == ["Tame"]
 
 
 async def test_players_of_a_rated_match_get_the_spectators_chat_only_once_it_is_over(url):

@@ -4,6 +4,8 @@ import pytest
 
 from tests.harness import Wire, eventually
 from tests.server.support import (
+    ADMIN_PASSWORD,
+    admin,
     answer,
     ending,
     is_finished,
@@ -13,6 +15,12 @@ from tests.server.support import (
     refusal,
     unread,
 )
+
+
+@pytest.fixture(autouse=True)
+def hurried(monkeypatch, no_workers):
+    """The journeys pair in real workers."""
+    monkeypatch.setattr("server.hub.hub._BEAT_SECONDS", 0.1)
 
 
 async def gather(url, count, **terms):
@@ -146,6 +154,33 @@ async def test_a_program_is_marked_in_the_standings(url):
     standings = (await program.ask(type="join_tournament", code=code))["standings"]
 
     assert [(it["name"], it["program"]) for it in standings] == [("player 0", False), ("engine", True)]
+
+
+@pytest.mark.parametrize("deed", ["admin_ban", "erase"])
+async def test_one_that_only_an_expelled_organiser_could_start_is_called_off(serve, deed):
+    url = (await serve(admin_password=ADMIN_PASSWORD)).url
+    organiser, (entrant, troll), _ = await gather(url, 2)
+    host = await admin(url)
+
+    await host.send(type=deed, player=troll.player)
+    left = await entrant.until("tournament", lambda it: it["seq"] > 3)
+    assert (left["status"], list(points(left))) == ("waiting", ["player 0"])
+
+    await host.send(type=deed, player=organiser.player)
+    assert (await entrant.until("tournament", is_finished))["round"] == 0
+
+
+async def test_a_block_does_not_prevent_a_pairing_but_keeps_the_table_quiet(url):
+    host, (quiet, loud), code = await gather(url, 2)
+    await answer(quiet, type="block", player=loud.player)
+    await host.send(type="start_tournament", code=code)
+    room = (await quiet.until("state"))["room"]
+    await loud.until("state")
+
+    await loud.send(type="chat", room=room, text="boo")
+    await loud.until("chat")
+
+    assert "boo" not in [it.get("text") for it in await unread(quiet)]
 
 
 async def test_refusals(url):
