@@ -29,6 +29,7 @@ EXAMPLES = {
     "seed": ("0", 0),
     "public_url": ("wss://example.org/flip", "https://example.org/flip/"),
     "password": ("a b", "a b"),
+    "admin_password": ("a long secret", "a long secret"),
     "tls_cert": ("c.pem", "c.pem"),
     "tls_key": ("k.pem", "k.pem"),
     "trusted_proxy": ("10.0.0.0/8, ::1", (ip_network("10.0.0.0/8"), ip_network("::1"))),
