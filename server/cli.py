@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from server.settings import Settings
 
 _FILES_FOR_FULL_LOAD = 10_240
+_COLLECT_SECONDS = 0.2
 
 
 def main() -> None:
@@ -89,3 +90,10 @@ def _calm_the_collector() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(10_000, 10, 1000)
+    _collect_the_young()
+
+
+def _collect_the_young() -> None:
+    """Often, as the collector by itself waits until so many have gathered that it stalls every move."""
+    gc.collect(1)
+    asyncio.get_running_loop().call_later(_COLLECT_SECONDS, _collect_the_young)

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 
 # Under steady writing the thread never quite catches up, and only a log that is all copied starts afresh.
 # So a commit still copies the last of it, once it has this many pages.
-MOST_PAGES = 16_000
+MOST_PAGES = 64_000
 _EVERY_SECONDS = 0.4
 
 
