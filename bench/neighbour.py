@@ -249,6 +249,17 @@ async def floods(url):
 
 
 @noise
+async def many_tabs(url):
+    """Everyone is one player with fifty invitations, and keeps looking away and back."""
+    first = await Rude.arrive(url, shared=True)
+    for _ in range(50):
+        await first.do(type="create", game="flip", private=True)
+    tabs = [await Rude.arrive(url, token=first.token, shared=True) for _ in range(CONNECTIONS - 6)]
+    glances = [{"type": "set_away", "away": away} for away in (True, False)]
+    return [first.listen(), *(tab.repeat(*glances, pause=0) for tab in tabs)]
+
+
+@noise
 async def pings(url):
     async def flood(wire):
         wire.socket.transport.pause_reading()

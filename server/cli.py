@@ -69,8 +69,6 @@ async def _serve(settings: "Settings") -> None:
                 "the open-file limit is %d, so fewer players than that can connect; see ulimit -n", files
             )
         _calm_the_collector()
-        # The store's thread needs the interpreter back for every row. A busy loop would keep it 5 ms.
-        sys.setswitchinterval(0.001)
         await stop.wait()
         logger.info("stopping")
 
