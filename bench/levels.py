@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from server.command_line import Parser, one_line_errors
 from server.games.flip.rules import legal_moves, outcome, roll, step
-from server.games.flip.table import Move, Play, Table
+from server.games.flip.table import DiceTable, Move, Play
 from server.lab.bots import TOP_LEVEL, choose_move
 
 DICE = 5
@@ -19,14 +19,14 @@ Z_95 = 1.96
 LEVELS = [str(number) for number in range(1, TOP_LEVEL + 1)]
 
 
-def rule_of_thumb(table: Table, _: Random) -> Move:
+def rule_of_thumb(table: DiceTable, _: Random) -> Move:
     """Stands in for a newcomer: never flips, plays their highest die and takes the most change."""
     if table.played is not None:
         return max(legal_moves(table), key=lambda take: (sum(take.faces), len(take.faces)))
     return Play(max(table.other.dice.faces()))
 
 
-PLAYERS: dict[str, Callable[[Table, Random], Move]] = {
+PLAYERS: dict[str, Callable[[DiceTable, Random], Move]] = {
     "random": lambda table, rng: rng.choice(legal_moves(table)),
     "rule of thumb": rule_of_thumb,
     **{level: partial(choose_move, level) for level in LEVELS},

@@ -8,14 +8,14 @@ from tqdm import tqdm
 
 from server.command_line import Parser, one_line_errors
 from server.games.flip.rules import is_change_due, legal_moves, outcome, roll, step, takes_for
-from server.games.flip.table import Flip, Move, Play, Table
+from server.games.flip.table import DiceTable, Flip, Move, Play
 from server.lab.bots import choose_move
 from server.lab.solver.values import SOLVER
 
-Rule = Callable[[Table], list[Move]]  # the moves that it allows; none where it has nothing to say
+Rule = Callable[[DiceTable], list[Move]]  # the moves that it allows; none where it has nothing to say
 
 
-def plays(table: Table) -> list[Play]:
+def plays(table: DiceTable) -> list[Play]:
     return [move for move in legal_moves(table) if isinstance(move, Play)]
 
 
@@ -23,32 +23,32 @@ def the_best(moves: list, by: Callable) -> list[Move]:
     return [move for move in moves if by(move) == max(map(by, moves))]
 
 
-def most_dice_in_change(table: Table) -> list[Move]:
+def most_dice_in_change(table: DiceTable) -> list[Move]:
     takes = list(legal_moves(table)) if table.played else []
     return the_best(takes, lambda take: (len(take.faces), sum(take.faces)))
 
 
-def highest_die_without_change(table: Table) -> list[Move]:
+def highest_die_without_change(table: DiceTable) -> list[Move]:
     free = [play for play in plays(table) if not is_change_due(table.middle, play.face)]
     return the_best(free, lambda play: (play.face, not play.locked))
 
 
-def flip_a_one(table: Table) -> list[Move]:
+def flip_a_one(table: DiceTable) -> list[Move]:
     return [move for move in legal_moves(table) if move == Flip(1)]
 
 
-def flip_low_when_every_play_pays(table: Table) -> list[Move]:
+def flip_low_when_every_play_pays(table: DiceTable) -> list[Move]:
     if highest_die_without_change(table):
         return []
     low = [move for move in legal_moves(table) if isinstance(move, Flip) and move.face <= 3]
     return the_best(low, lambda flip: -flip.face)
 
 
-def highest_die_regardless(table: Table) -> list[Move]:
+def highest_die_regardless(table: DiceTable) -> list[Move]:
     return the_best(plays(table), lambda play: (play.face, not play.locked))
 
 
-def cheapest_play(table: Table) -> list[Move]:
+def cheapest_play(table: DiceTable) -> list[Move]:
     def gain(play: Play) -> tuple[int, ...]:
         dice, pips = max((len(take.faces), sum(take.faces)) for take in takes_for(table.middle, play.face))
         return -dice, play.face - pips, not play.locked
@@ -56,7 +56,7 @@ def cheapest_play(table: Table) -> list[Move]:
     return the_best(plays(table), gain)
 
 
-def all_together(table: Table) -> list[Move]:
+def all_together(table: DiceTable) -> list[Move]:
     rules = most_dice_in_change, flip_a_one, highest_die_without_change, flip_low_when_every_play_pays
     return next((moves for rule in rules if (moves := rule(table))), cheapest_play(table))
 
@@ -72,7 +72,7 @@ RULES: dict[str, Rule] = {
 }
 
 
-def positions(games: int, rng: Random) -> Iterator[Table]:
+def positions(games: int, rng: Random) -> Iterator[DiceTable]:
     for _ in tqdm(range(games), unit=" games", leave=False, disable=None):
         table = roll(5, rng)
         while outcome(table) is None:

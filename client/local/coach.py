@@ -12,7 +12,7 @@ from protocol.flip import FlipGame, ListedMove
 from protocol.study import Analysis, Frame, Hint, Review
 from server.games.errors import IllegalMove
 from server.games.flip.notation import NotationError, read_move
-from server.games.flip.table import Table
+from server.games.flip.table import DiceTable
 from server.games.flip.transcript import GameRecord
 from server.lab.pool import BotPool, PoolBusy
 from server.lab.solver.values import Unsolvable, require_moves
@@ -77,7 +77,7 @@ class Coach:
             raise CommandError(str(error)) from None
 
 
-def _table(game: FlipGame) -> Table:
+def _table(game: FlipGame) -> DiceTable:
     if game.to_act is None or not game.hands[1 - game.to_act]:
         raise CommandError("That game is over, so there is no move to make.")
     return frames.table_of(game)

@@ -3,7 +3,7 @@
 from random import Random
 
 from server.games.flip.rules import legal_moves, step
-from server.games.flip.table import Move, Table
+from server.games.flip.table import DiceTable, Move
 from server.lab.solver.pieces import MOST_PACKED_DICE, SUPPLIES, Hand, Middle, pack
 from server.lab.solver.values import MOST_DICE, SOLVER, is_quick, require_moves
 
@@ -31,7 +31,7 @@ def most_dice(level: str) -> int:
     return MOST_DICE if level_number(level) == TOP_LEVEL else MOST_PACKED_DICE // 2
 
 
-def choose_move(level: str, table: Table, rng: Random) -> Move:
+def choose_move(level: str, table: DiceTable, rng: Random) -> Move:
     """The same level, table and generator give the same move. Raises Unsolvable."""
     number = level_number(level)
     sight = int(_SIGHTS[number - 1] + rng.random())
@@ -48,14 +48,14 @@ def _lead(mover: Hand, other: Hand) -> int:
     return mover.worth - other.worth
 
 
-def _at_a_glance(table: Table, move: Move) -> int:
+def _at_a_glance(table: DiceTable, move: Move) -> int:
     """How the hands compare straight after the move, with no thought for the change that it gives."""
     after = step(table, move)
     mover, other, _ = pack(after)
     return _lead(mover, other) if after.to_act == table.to_act else _lead(other, mover)
 
 
-def prospect(table: Table, move: Move, sight: int) -> int:
+def prospect(table: DiceTable, move: Move, sight: int) -> int:
     """The mover's lead after so many turns, of which this move and any change for it are the first."""
     after = step(table, move)
     if after.played is not None:

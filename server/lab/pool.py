@@ -9,7 +9,7 @@ from functools import partial
 from random import Random
 from typing import Any, TypeVar, TypeVarTuple
 
-from server.games.flip.table import Move, Table
+from server.games.flip.table import DiceTable, Move
 from server.lab.bots import choose_move
 from server.lab.worker import Answer, Call, Worker, WorkerDied
 
@@ -88,7 +88,7 @@ class BotPool:
     def waiting(self) -> int:
         return len(self._queue)
 
-    async def choose(self, level: str, table: Table, *, owner: str, seed: int) -> Move:
+    async def choose(self, level: str, table: DiceTable, *, owner: str, seed: int) -> Move:
         """A bot's move. Raises PoolBusy."""
         return await self.run(choose_move, level, table, Random(seed), owner=owner)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from protocol import tournaments as wire
 from server.tournaments.pairing import planned_rounds
 from server.tournaments.standings import TIEBREAKS, standings
-from server.tournaments.tournament import Table, Tournament
+from server.tournaments.tournament import PairedTable, Tournament
 
 UNKNOWN_NAME = "(gone)"
 
@@ -40,7 +40,7 @@ def report(code: str, seq: int, tournament: Tournament, known: Iterable[wire.Nam
     )
 
 
-def _pairing(table: Table, named: Mapping[str, wire.Named]) -> wire.Pairing:
+def _pairing(table: PairedTable, named: Mapping[str, wire.Named]) -> wire.Pairing:
     (first, second), room, result = table
     return wire.Pairing(
         players=(named[first], named[second]),

@@ -11,14 +11,14 @@ from server.tournaments import events
 from server.tournaments.events import Created, Scored, TournamentEvent
 
 
-class Table(NamedTuple):
+class PairedTable(NamedTuple):
     players: tuple[str, str]
     room: str | None
     result: Scored | None = None
 
 
 class Round(NamedTuple):
-    tables: tuple[Table, ...] = ()
+    tables: tuple[PairedTable, ...] = ()
     byes: tuple[str, ...] = ()
 
 
@@ -41,10 +41,10 @@ class Tournament(Struct, frozen=True):
     def current(self) -> Round:
         return self.rounds[-1] if self.rounds else Round()
 
-    def tables(self) -> Iterator[Table]:
+    def tables(self) -> Iterator[PairedTable]:
         return (table for it in self.rounds for table in it.tables)
 
-    def open_tables(self) -> dict[str, Table]:
+    def open_tables(self) -> dict[str, PairedTable]:
         """Those whose results it waits for, by room."""
         tables = self.current.tables if self.status == "playing" else ()
         return {table.room: table for table in tables if table.room and not table.result}
@@ -76,7 +76,7 @@ def _apply(it: Tournament, event: TournamentEvent) -> Tournament:
         case events.Started():
             return replace(it, status="playing")
         case events.Paired(pairs, byes):
-            new = Round(tuple(Table((first, second), room) for first, second, room in pairs), byes)
+            new = Round(tuple(PairedTable((first, second), room) for first, second, room in pairs), byes)
             return replace(it, rounds=(*it.rounds, new))
         case events.Scored(index):
             tables = list(it.current.tables)

@@ -26,7 +26,7 @@ from server.games.flip.match import (
     TookBack,
     evolve,
 )
-from server.games.flip.table import Flip, Move, Play, Table, Take
+from server.games.flip.table import DiceTable, Flip, Move, Play, Take
 from server.games.flip.transcript import GameRecord, Transcript, write_transcript
 
 _READY_ONLY = ({"kind": "ready"},)
@@ -142,7 +142,7 @@ def _encoded(hand_codes: bytes) -> msgspec.Raw:
     return msgspec.Raw(msgspec.json.encode([*Dice(hand_codes)]))
 
 
-def _change(table: Table) -> list[msgspec.Raw]:
+def _change(table: DiceTable) -> list[msgspec.Raw]:
     offers = _change_for(table.middle.codes)
     if table.played:
         return [offers[table.played]]
@@ -163,7 +163,7 @@ def _offer(face: int, takeable: tuple[int, ...]) -> msgspec.Raw:
     return msgspec.Raw(msgspec.json.encode({"face": face, "takeable": takeable, "most": most}))
 
 
-def from_wire(move: WireMove, table: Table) -> Move:
+def from_wire(move: WireMove, table: DiceTable) -> Move:
     # `type` rather than `isinstance`, which is slow for pydantic's classes.
     if type(move) is FlipMove:
         return Flip(move.face)
@@ -196,7 +196,7 @@ def _decide_between_games(match: Match, seat: int, move: WireMove) -> Event:
 def transcribe(names: tuple[str, str], options: Options, events: Iterable[Event]) -> Transcript:
     """The record of a match, from all the events of its room."""
     match = LiveFlip().initial(options)
-    games: list[tuple[Table, list[Move]]] = []
+    games: list[tuple[DiceTable, list[Move]]] = []
     for event in events:
         if isinstance(event, EVENTS):
             match = evolve(match, event)

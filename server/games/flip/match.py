@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from server.games.base import Event
 from server.games.flip.dice import Dice, Die, Player
-from server.games.flip.table import Flip, Move, Play, Table, Take
+from server.games.flip.table import DiceTable, Flip, Move, Play, Take
 
 
 class Turning(Event, frozen=True):
@@ -68,7 +68,7 @@ class LastMove(Struct, frozen=True, gc=False):
 class Match(Struct, frozen=True, gc=False):
     target: int
     dice_each: int
-    table: Table = Table((Player(0), Player(1)), 0)
+    table: DiceTable = DiceTable((Player(0), Player(1)), 0)
     stage: Literal["unrolled", "under_way", "game_over", "match_over"] = "unrolled"
     number: int = 0
     last: LastMove | None = None
@@ -103,12 +103,12 @@ def _evolve_otherwise(match: Match, event: Event) -> Match:
     match event:
         case Rolled(hands, first):
             north, south = (player.holding(Dice.showing(hands[player.id])) for player in table.players)
-            fresh = Table((north, south), first)
+            fresh = DiceTable((north, south), first)
             return Match(match.target, match.dice_each, fresh, "under_way", match.number + 1)
         case TookBack(_, to_act, held, middle, played):
             north, south = (player.holding(Dice().add(*held[player.id])) for player in table.players)
             return replace(
-                match, table=Table((north, south), to_act, Dice.showing(middle), played), last=None
+                match, table=DiceTable((north, south), to_act, Dice.showing(middle), played), last=None
             )
         case GameWon(seat, points):
             north, south = (player.scoring(points if player.id == seat else 0) for player in table.players)

@@ -4,7 +4,7 @@ import re
 
 from server.games.flip.dice import Dice, Die, Player
 from server.games.flip.rules import is_change_due
-from server.games.flip.table import Flip, Move, Play, Table, Take
+from server.games.flip.table import DiceTable, Flip, Move, Play, Take
 
 _LONGEST_QUOTE = 40
 
@@ -17,7 +17,7 @@ def write_dice(dice: Dice) -> str:
     return "".join(map(str, dice)) or "-"
 
 
-def write_position(table: Table) -> str:
+def write_position(table: DiceTable) -> str:
     fields = [write_dice(dice) for dice in (table.mover.dice, table.other.dice, table.middle)]
     return "/".join(fields if table.played is None else [*fields, str(table.played)])
 
@@ -30,7 +30,7 @@ def read_dice(text: str) -> Dice:
     return Dice().add(*(Die(int(face), bool(lock)) for face, lock in re.findall(r"(\d)(\*?)", text)))
 
 
-def read_position(text: str) -> Table:
+def read_position(text: str) -> DiceTable:
     """The mover sits in seat 0."""
     fields = "".join(text.split()).split("/")
     if len(fields) not in (3, 4):
@@ -41,7 +41,7 @@ def read_position(text: str) -> Table:
     if not other:
         raise NotationError("the other player has no dice, so they lost before this turn")
     played = _read_played(fields[3], middle) if len(fields) == 4 else None
-    return Table((Player(0, dice=mover), Player(1, dice=other)), 0, middle, played)
+    return DiceTable((Player(0, dice=mover), Player(1, dice=other)), 0, middle, played)
 
 
 def _read_played(text: str, middle: Dice) -> int:

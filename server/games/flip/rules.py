@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from server.games.errors import IllegalMove
 from server.games.flip.dice import Dice, Die, Player
-from server.games.flip.table import Flip, Move, Play, Table, Take
+from server.games.flip.table import DiceTable, Flip, Move, Play, Take
 
 _HANDS_REMEMBERED = 4096
 
@@ -19,13 +19,13 @@ class Win(NamedTuple):
     points: int
 
 
-def roll(dice_each: int, rng: Random) -> Table:
+def roll(dice_each: int, rng: Random) -> DiceTable:
     """A fresh table. Both roll again until their totals differ."""
     while True:
         hands = Dice.roll(dice_each, rng), Dice.roll(dice_each, rng)
         first = first_to_move(*hands)
         if first is not None:
-            return Table((Player(0, dice=hands[0]), Player(1, dice=hands[1])), first)
+            return DiceTable((Player(0, dice=hands[0]), Player(1, dice=hands[1])), first)
 
 
 def first_to_move(hand_0: Dice, hand_1: Dice) -> int | None:
@@ -35,7 +35,7 @@ def first_to_move(hand_0: Dice, hand_1: Dice) -> int | None:
     return 0 if hand_0.total() < hand_1.total() else 1
 
 
-def outcome(table: Table) -> Win | None:
+def outcome(table: DiceTable) -> Win | None:
     """A player with no dice, and no change to come, has lost. The winner scores their own pips."""
     if table.played is not None or table.players[table.to_act].dice.count():
         return None
@@ -52,7 +52,7 @@ def takes_for(middle: Dice, played: int) -> tuple[Take, ...]:
     return _takes(faces[: bisect_left(faces, played)], played)
 
 
-def legal_moves(table: Table) -> tuple[Move, ...]:
+def legal_moves(table: DiceTable) -> tuple[Move, ...]:
     """Every distinct move, as equal dice give one."""
     if (played := table.played) is not None:
         return takes_for(table.middle, played)
@@ -82,7 +82,7 @@ def _takes(small: tuple[int, ...], played: int) -> tuple[Take, ...]:
     return tuple(map(Take, dict.fromkeys(choices)))
 
 
-def step(table: Table, move: Move) -> Table:
+def step(table: DiceTable, move: Move) -> DiceTable:
     """The table after the mover's move. Raises IllegalMove."""
     move = judge(table, move)
     if isinstance(move, Flip):
@@ -92,7 +92,7 @@ def step(table: Table, move: Move) -> Table:
     return table.after_take(move.faces)
 
 
-def judge(table: Table, move: Move) -> Move:
+def judge(table: DiceTable, move: Move) -> Move:
     """The move as `legal_moves` spells it. Raises IllegalMove, naming the rule and what would be legal."""
     if isinstance(move, Take):
         return _judge_take(table, move)
@@ -130,7 +130,7 @@ def _judge_play(hand: Dice, move: Play) -> Play:
     )
 
 
-def _judge_take(table: Table, move: Take) -> Take:
+def _judge_take(table: DiceTable, move: Take) -> Take:
     if table.played is None:
         raise IllegalMove(
             "wrong_phase", "You take change only after one of your dice is played. Now flip or play a die."

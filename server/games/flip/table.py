@@ -30,7 +30,7 @@ class Take(Struct, frozen=True, gc=False, tag_field="kind", tag="take"):
 Move = Flip | Play | Take
 
 
-class Table(Struct, frozen=True, gc=False):
+class DiceTable(Struct, frozen=True, gc=False):
     """A player's id is their seat, 0 or 1."""
 
     players: tuple[Player, Player]
@@ -46,21 +46,21 @@ class Table(Struct, frozen=True, gc=False):
     def other(self) -> Player:
         return self.players[1 - self.to_act]
 
-    def after_flip(self, face: int) -> "Table":
+    def after_flip(self, face: int) -> "DiceTable":
         seat, players = self.to_act, self.players
         mover, other = players[seat], players[1 - seat]
         mover = mover.holding(mover.dice.flip(face))
-        return Table((other, mover) if seat else (mover, other), other.id, self.middle)
+        return DiceTable((other, mover) if seat else (mover, other), other.id, self.middle)
 
-    def after_play(self, die: Die, change_due: bool) -> "Table":
+    def after_play(self, die: Die, change_due: bool) -> "DiceTable":
         seat, players = self.to_act, self.players
         mover, other = players[seat], players[1 - seat]
         mover, other = mover.holding(mover.dice.unlock_all()), other.holding(other.dice.remove(die))
         middle, played = self.middle.add(Die(die.face)), die.face if change_due else None
-        return Table((other, mover) if seat else (mover, other), other.id, middle, played)
+        return DiceTable((other, mover) if seat else (mover, other), other.id, middle, played)
 
-    def after_take(self, faces: tuple[int, ...]) -> "Table":
+    def after_take(self, faces: tuple[int, ...]) -> "DiceTable":
         seat, players, change = self.to_act, self.players, tuple(map(Die, faces))
         mover, other = players[seat], players[1 - seat]
         mover = mover.holding(mover.dice.add(*change))
-        return Table((other, mover) if seat else (mover, other), mover.id, self.middle.remove(*change))
+        return DiceTable((other, mover) if seat else (mover, other), mover.id, self.middle.remove(*change))

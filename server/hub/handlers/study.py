@@ -10,7 +10,7 @@ from server.games.errors import IllegalMove
 from server.games.flip.live import from_wire
 from server.games.flip.match import Match
 from server.games.flip.notation import NotationError
-from server.games.flip.table import Table
+from server.games.flip.table import DiceTable
 from server.hub import limits, lookups
 from server.hub.client import Client
 from server.hub.handlers.finding import find, find_own, look_up
@@ -158,7 +158,7 @@ async def _lines(hub: Hub, client: Client, room: AnyRoom) -> list[str]:
     return await lookups.transcript(hub.store, hub.study_pool, room, client.address)
 
 
-async def _fair(hub: Hub, client: Client, table: Table) -> Table:
+async def _fair(hub: Hub, client: Client, table: DiceTable) -> DiceTable:
     """Raises Refusal if advice on it would help in the asker's own match against a person."""
     for code in (await hub.store.ask(players.seating, client.player)).rooms:
         live = hub.registry.get(code)
@@ -172,7 +172,7 @@ async def _fair(hub: Hub, client: Client, table: Table) -> Table:
     return table
 
 
-def _table_in(room: AnyRoom) -> Table | None:
+def _table_in(room: AnyRoom) -> DiceTable | None:
     state = room.state
     return state.table if isinstance(state, Match) and state.stage == "under_way" else None
 

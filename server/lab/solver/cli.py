@@ -8,7 +8,7 @@ import textwrap
 from protocol.errors import CommandError
 from server.command_line import Parser, one_line_errors
 from server.games.flip.notation import NotationError, read_position, write_position
-from server.games.flip.table import Table
+from server.games.flip.table import DiceTable
 from server.lab.solver.survey import openings, survey
 from server.lab.solver.values import MOST_DICE, SOLVER, Unsolvable, require_moves, require_solvable
 
@@ -66,7 +66,7 @@ def _shielded(arguments: list[str]) -> list[str]:
     return [f" {argument}" if argument.startswith("-/") else argument for argument in arguments]
 
 
-def _read(text: str) -> Table:
+def _read(text: str) -> DiceTable:
     try:
         table = read_position(text)
         require_moves(table)
@@ -76,18 +76,18 @@ def _read(text: str) -> Table:
     return table
 
 
-def _move_values(table: Table, only_best: bool) -> dict[str, int]:
+def _move_values(table: DiceTable, only_best: bool) -> dict[str, int]:
     if only_best:
         return {str(SOLVER.best_move(table)): SOLVER.value(table)}
     return {str(move): value for move, value in SOLVER.move_values(table).items()}
 
 
-def _as_json(table: Table, only_best: bool) -> str:
+def _as_json(table: DiceTable, only_best: bool) -> str:
     moves = _move_values(table, only_best)
     return json.dumps({"position": write_position(table), "value": max(moves.values()), "moves": moves})
 
 
-def _as_text(table: Table, only_best: bool) -> str:
+def _as_text(table: DiceTable, only_best: bool) -> str:
     moves = _move_values(table, only_best)
     best, width = max(moves.values()), max(map(len, moves))
     verdict = f"the mover wins with {best}" if best > 0 else f"the mover loses by {-best}"
@@ -97,7 +97,7 @@ def _as_text(table: Table, only_best: bool) -> str:
     return "\n".join(lines if only_best else [*lines, _best_line(table)])
 
 
-def _best_line(table: Table) -> str:
+def _best_line(table: DiceTable) -> str:
     moves = (f"{'AB'[seat]} {move}".replace(" ", "_") for seat, move in SOLVER.best_line(table))
     line = textwrap.fill(", ".join(moves), 78, initial_indent="  ", subsequent_indent="  ")
     return "Best line (A is the mover):\n" + line.replace("_", " ")

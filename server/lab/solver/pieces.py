@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from server.games.flip.dice import Dice
 from server.games.flip.rules import takes_for
-from server.games.flip.table import Table
+from server.games.flip.table import DiceTable
 
 MOST_PACKED_DICE = 18  # in all: the bots that do not solve play with nine each
 _BASE = MOST_PACKED_DICE + 1
@@ -105,7 +105,7 @@ class Hand:
         return hand_of(_joined(self.free, change), self.locked)
 
 
-def pack(table: Table) -> tuple[Hand, Hand, Middle]:
+def pack(table: DiceTable) -> tuple[Hand, Hand, Middle]:
     """The mover's hand, the other's and the middle."""
     if (
         len(_hands_with_plays) > _MOST_REMEMBERED_PLAYS

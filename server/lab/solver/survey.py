@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from server.games.flip.dice import Dice, Player
 from server.games.flip.rules import first_to_move
-from server.games.flip.table import Table
+from server.games.flip.table import DiceTable
 from server.lab.solver.values import SOLVER
 
 
 class Opening(NamedTuple):
-    table: Table
+    table: DiceTable
     rolls: int  # the ways in which the two hands can fall
 
 
@@ -26,7 +26,7 @@ class Survey(NamedTuple):
 def openings(dice_each: int) -> list[Opening]:
     hands = Counter(map(Dice.showing, product(range(1, 7), repeat=dice_each)))
     return [
-        Opening(Table((Player(0, dice=first), Player(1, dice=second)), 0), hands[first] * hands[second])
+        Opening(DiceTable((Player(0, dice=first), Player(1, dice=second)), 0), hands[first] * hands[second])
         for first, second in permutations(hands, 2)
         if first_to_move(first, second) == 0
     ]

@@ -6,7 +6,7 @@ The first move is made by the real rules; only the search below it uses the pack
 from collections.abc import Iterator
 
 from server.games.flip.rules import legal_moves, outcome, step
-from server.games.flip.table import Move, Table
+from server.games.flip.table import DiceTable, Move
 from server.lab.solver.lock_free import MOST_DICE_IN_TABLE, LockFreeTable
 from server.lab.solver.pieces import pack
 from server.lab.solver.search import Search
@@ -20,21 +20,21 @@ class Unsolvable(ValueError):
     """A table that has too many dice to solve, or no move left. The message is fit for a player."""
 
 
-def dice_in_play(table: Table) -> int:
+def dice_in_play(table: DiceTable) -> int:
     """A 6 in the middle is out of play, as no change can buy it."""
     return table.mover.dice.count() + table.other.dice.count() + sum(die.face < 6 for die in table.middle)
 
 
-def is_solvable(table: Table) -> bool:
+def is_solvable(table: DiceTable) -> bool:
     return dice_in_play(table) <= MOST_DICE_IN_PLAY
 
 
-def is_quick(table: Table) -> bool:
+def is_quick(table: DiceTable) -> bool:
     """Whether the lock-free table covers it. It then takes milliseconds; one die more takes seconds."""
     return dice_in_play(table) <= MOST_DICE_IN_TABLE
 
 
-def require_quick(table: Table) -> None:
+def require_quick(table: DiceTable) -> None:
     if not is_quick(table):
         raise Unsolvable(
             f"{dice_in_play(table)} dice in play are too many to analyse: "
@@ -42,7 +42,7 @@ def require_quick(table: Table) -> None:
         )
 
 
-def require_solvable(table: Table) -> None:
+def require_solvable(table: DiceTable) -> None:
     if not is_solvable(table):
         raise Unsolvable(
             f"{dice_in_play(table)} dice in play are too many to solve: "
@@ -50,7 +50,7 @@ def require_solvable(table: Table) -> None:
         )
 
 
-def require_moves(table: Table) -> tuple[Move, ...]:
+def require_moves(table: DiceTable) -> tuple[Move, ...]:
     if win := outcome(table):
         raise Unsolvable(f"the game is over: the mover has no dice, and has lost by {win.points}")
     return legal_moves(table)
@@ -60,26 +60,26 @@ class Solver:
     def __init__(self, most_proofs: int = _MOST_PROOFS) -> None:
         self._search = Search(_TABLE, most_proofs)
 
-    def value(self, table: Table) -> int:
+    def value(self, table: DiceTable) -> int:
         """The score with which the mover wins, or minus the score with which they lose."""
         require_solvable(table)
         if table.played is None:
             return self._search.value(*pack(table))
         return max(self.move_values(table).values())
 
-    def value_of(self, table: Table, move: Move) -> int:
+    def value_of(self, table: DiceTable, move: Move) -> int:
         after = step(table, move)
         return self.value(after) if after.to_act == table.to_act else -self.value(after)
 
-    def move_values(self, table: Table) -> dict[Move, int]:
+    def move_values(self, table: DiceTable) -> dict[Move, int]:
         return {move: self.value_of(table, move) for move in require_moves(table)}
 
-    def best_move(self, table: Table) -> Move:
+    def best_move(self, table: DiceTable) -> Move:
         """A move that keeps the whole value. Of several, the highest play or the most change."""
         value = self.value(table)
         return next(move for move in reversed(require_moves(table)) if self.value_of(table, move) == value)
 
-    def best_line(self, table: Table) -> Iterator[tuple[int, Move]]:
+    def best_line(self, table: DiceTable) -> Iterator[tuple[int, Move]]:
         """The seats and moves of best play, to the end of the game."""
         while outcome(table) is None:
             move = self.best_move(table)

@@ -3,14 +3,14 @@
 from msgspec import Struct
 
 from server.games.flip.rules import judge, legal_moves, outcome, step
-from server.games.flip.table import Move, Table
+from server.games.flip.table import DiceTable, Move
 from server.games.flip.transcript import GameRecord
 from server.lab.solver.values import SOLVER, require_quick
 from server.lab.study.frames import value_for_seat_0
 
 
 class MoveAccount(Struct, frozen=True):
-    table: Table  # before the move
+    table: DiceTable  # before the move
     move: Move
     best: Move  # the move itself, if none was better
     before: int
@@ -92,7 +92,7 @@ def account_for(game: GameRecord) -> GameAccount:
     return GameAccount(roll, tuple(moves), win.seat if win else None)
 
 
-def _account_for_move(table: Table, move: Move) -> MoveAccount:
+def _account_for_move(table: DiceTable, move: Move) -> MoveAccount:
     before, after = value_for_seat_0(table), value_for_seat_0(step(table, move))
     best = move if before == after else SOLVER.best_move(table)
     return MoveAccount(table, move, best, before, after, forced=len(legal_moves(table)) == 1)

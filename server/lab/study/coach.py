@@ -12,7 +12,7 @@ from server.games.flip.dice import Player
 from server.games.flip.match import TookBack
 from server.games.flip.notation import NotationError, read_position, write_position
 from server.games.flip.rules import judge, outcome, step
-from server.games.flip.table import Move, Table
+from server.games.flip.table import DiceTable, Move
 from server.games.flip.transcript import read_transcript
 from server.lab.bots import TOP_LEVEL, choose_move, level_number
 from server.lab.solver.values import SOLVER, is_quick, require_moves, require_quick
@@ -20,16 +20,16 @@ from server.lab.study.frames import board, line, listed
 from server.lab.study.words import A_AND_B, THEY, YOU, addressing, effect, ending, points
 
 
-def set_up(position: str, seat: int = 0) -> Table:
+def set_up(position: str, seat: int = 0) -> DiceTable:
     """The table with its mover in that seat. Raises NotationError."""
     table = read_position(as_typed_plainly(position))
     if table.mover.dice.count() + table.other.dice.count() + table.middle.count() > 2 * MOST_DICE:
         raise NotationError(f"no game has more than {2 * MOST_DICE} dice")
     hands = (table.other.dice, table.mover.dice) if seat else (table.mover.dice, table.other.dice)
-    return Table((Player(0, dice=hands[0]), Player(1, dice=hands[1])), seat, table.middle, table.played)
+    return DiceTable((Player(0, dice=hands[0]), Player(1, dice=hands[1])), seat, table.middle, table.played)
 
 
-def analyse(table: Table) -> Analysis:
+def analyse(table: DiceTable) -> Analysis:
     """Raises Unsolvable."""
     require_quick(table)
     values = SOLVER.move_values(table)
@@ -54,7 +54,7 @@ def analyse(table: Table) -> Analysis:
     )
 
 
-def hint(table: Table) -> Hint:
+def hint(table: DiceTable) -> Hint:
     """A best move, and why. Raises Unsolvable if the game is over."""
     if not is_quick(table):
         move = choose_move("hard", table, Random(0))
@@ -64,7 +64,7 @@ def hint(table: Table) -> Hint:
     return _hint(table, move, f"Try {move}. It {effect(table, move)}. {_verdict(table, move)}")
 
 
-def weigh(table: Table, move: Move) -> Hint:
+def weigh(table: DiceTable, move: Move) -> Hint:
     """What a move costs, and the reply to it. It keeps any better move to itself. Raises IllegalMove."""
     move = judge(table, move)
     if not is_quick(table):
@@ -85,12 +85,12 @@ def weigh(table: Table, move: Move) -> Hint:
     return _hint(table, move, f"Another move is better by {points(best - value)}. {punishment(table, move)}")
 
 
-def punishment(table: Table, move: Move) -> str:
+def punishment(table: DiceTable, move: Move) -> str:
     """The best reply to a move, and how the game then ends."""
     return f"{_reply(table, move)} With best play {ending(SOLVER.value_of(table, move))}.".strip()
 
 
-def _reply(table: Table, move: Move) -> str:
+def _reply(table: DiceTable, move: Move) -> str:
     """Empty if the game ends first."""
     answers, deed, mover = [], "", table.to_act
     for each in with_best_reply(table, move):
@@ -101,7 +101,7 @@ def _reply(table: Table, move: Move) -> str:
     return f"They answer {' and then '.join(answers)}, which {deed}." if answers else ""
 
 
-def with_best_reply(table: Table, move: Move) -> list[Move]:
+def with_best_reply(table: DiceTable, move: Move) -> list[Move]:
     """The move, the best end to that turn if it only took change, and the opponent's best turn."""
     after = step(table, move)
     moves = [move, *whole_turn(after, SOLVER.best_move)]
@@ -110,7 +110,7 @@ def with_best_reply(table: Table, move: Move) -> list[Move]:
     return moves
 
 
-def whole_turn(table: Table, choose: Callable[[Table], Move]) -> list[Move]:
+def whole_turn(table: DiceTable, choose: Callable[[DiceTable], Move]) -> list[Move]:
     """Any change that the mover takes, and their move, as far as the game lasts."""
     seat, moves = table.to_act, []
     while table.to_act == seat and outcome(table) is None:
@@ -119,7 +119,7 @@ def whole_turn(table: Table, choose: Callable[[Table], Move]) -> list[Move]:
     return moves
 
 
-def bot_turn(table: Table, level: str, seed: int) -> BotTurn:
+def bot_turn(table: DiceTable, level: str, seed: int) -> BotTurn:
     """Raises Unsolvable."""
     require_moves(table)
     if level_number(level) == TOP_LEVEL:
@@ -140,7 +140,7 @@ def undoing(lines: Sequence[str], seat: int) -> TookBack:
     raise IllegalMove("wrong_phase", "You have made no move in this game.")
 
 
-def _hint(table: Table, move: Move, text: str) -> Hint:
+def _hint(table: DiceTable, move: Move, text: str) -> Hint:
     value = SOLVER.value_of(table, move) if is_quick(table) else None
     return Hint(
         position=write_position(table),
@@ -152,7 +152,7 @@ def _hint(table: Table, move: Move, text: str) -> Hint:
     )
 
 
-def _verdict(table: Table, best: Move) -> str:
+def _verdict(table: DiceTable, best: Move) -> str:
     values = SOLVER.move_values(table)
     value = values[best]
     if value > 0 and outcome(step(table, best)):

@@ -12,7 +12,7 @@ from server.games.flip.live import LiveFlip
 from server.games.flip.match import LastMove, Match
 from server.games.flip.notation import write_position
 from server.games.flip.rules import judge, outcome, step
-from server.games.flip.table import Move, Table
+from server.games.flip.table import DiceTable, Move
 from server.games.flip.transcript import Step
 from server.lab.solver.values import SOLVER, is_quick
 from server.lab.study.words import Sides, caption
@@ -22,7 +22,7 @@ def listed(move: Move) -> ListedMove:
     return ListedMove.model_validate(msgspec.to_builtins(move))
 
 
-def value_for_seat_0(table: Table) -> int:
+def value_for_seat_0(table: DiceTable) -> int:
     return -SOLVER.value(table) if table.to_act else SOLVER.value(table)
 
 
@@ -33,7 +33,7 @@ def match_at(moment: Step, target: int, dice: int = DEFAULT_DICE) -> Match:
     return Match(target, dice, moment.table, "under_way", moment.game, last)
 
 
-def board(table: Table, target: int = DEFAULT_TARGET) -> FlipGame:
+def board(table: DiceTable, target: int = DEFAULT_TARGET) -> FlipGame:
     return game_of(match_at(Step(1, table), target))
 
 
@@ -41,13 +41,13 @@ def game_of(match: Match) -> FlipGame:
     return FlipGame.model_validate_json(msgspec.json.encode(LiveFlip().view(match)))
 
 
-def table_of(game: FlipGame) -> Table:
+def table_of(game: FlipGame) -> DiceTable:
     """The way back, for a game that is under way."""
     north, south = (
         Player(seat, game.scores[seat], Dice().add(*(Die(die.face, die.locked) for die in hand)))
         for seat, hand in enumerate(game.hands)
     )
-    return Table((north, south), game.to_act or 0, Dice.showing(game.middle), game.played)
+    return DiceTable((north, south), game.to_act or 0, Dice.showing(game.middle), game.played)
 
 
 def frame(moment: Step, sides: Sides, target: int = DEFAULT_TARGET, *, valued: bool = True) -> Frame:
@@ -61,7 +61,12 @@ def frame(moment: Step, sides: Sides, target: int = DEFAULT_TARGET, *, valued: b
 
 
 def line(
-    table: Table, moves: Iterable[Move], sides: Sides, target: int = DEFAULT_TARGET, *, valued: bool = True
+    table: DiceTable,
+    moves: Iterable[Move],
+    sides: Sides,
+    target: int = DEFAULT_TARGET,
+    *,
+    valued: bool = True,
 ) -> list[Frame]:
     """A frame for each of the moves, made one after another."""
     frames = []

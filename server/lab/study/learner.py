@@ -12,7 +12,7 @@ from protocol.study import Frame, Progress, Puzzle
 from server.games.errors import IllegalMove
 from server.games.flip.notation import read_position, write_position
 from server.games.flip.rules import judge, outcome, step
-from server.games.flip.table import Move, Table
+from server.games.flip.table import DiceTable, Move
 from server.lab.bots import TOP_LEVEL, level_number
 from server.lab.solver.values import SOLVER
 from server.lab.study.coach import punishment, whole_turn, with_best_reply
@@ -172,7 +172,7 @@ def _missed(learner: Learner, attempt: Attempt) -> Learner:
     )
 
 
-def _line(table: Table, moves: list[Move]) -> list[Frame]:
+def _line(table: DiceTable, moves: list[Move]) -> list[Frame]:
     return line(table, moves, addressing(0), valued=False)
 
 
@@ -181,7 +181,7 @@ def _puzzle(
     attempt: Attempt,
     status: Literal["open", "wrong", "solved"],
     text: str,
-    table: Table,
+    table: DiceTable,
     frames: Sequence[Frame] = (),
 ) -> Puzzle:
     return Puzzle(

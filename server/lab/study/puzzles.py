@@ -5,7 +5,7 @@ from random import Random
 
 from server.games.flip.notation import write_position
 from server.games.flip.rules import legal_moves, outcome, roll, step
-from server.games.flip.table import Move, Table
+from server.games.flip.table import DiceTable, Move
 from server.lab.bots import choose_move, prospect
 from server.lab.solver.values import MOST_DICE, SOLVER, is_quick
 from server.lab.study.accounts import account_for
@@ -18,18 +18,18 @@ _GAMES_SEARCHED = 20
 _PLAYED_BY = "medium"
 
 
-def only_winning_move(table: Table) -> Move | None:
+def only_winning_move(table: DiceTable) -> Move | None:
     winning = [move for move, value in SOLVER.move_values(table).items() if value > 0]
     return winning[0] if len(winning) == 1 else None
 
 
-def grade_of(table: Table, winning: Move) -> int:
+def grade_of(table: DiceTable, winning: Move) -> int:
     """The fewest turns from which on a look ahead, as the bots make it, singles out the winning move."""
     sights = range(TOP_GRADE - 1, 0, -1)
     return 1 + next((sight for sight in sights if not _is_seen(table, winning, sight)), 0)
 
 
-def find_puzzle(grade: int, rng: Random) -> Table:
+def find_puzzle(grade: int, rng: Random) -> DiceTable:
     for table in _positions_from_play(rng):
         held = table.mover.dice.count() + table.other.dice.count()
         if held > grade + _DICE_BEYOND_GRADE or len(legal_moves(table)) < _FEWEST_MOVES:
@@ -51,12 +51,12 @@ def missed_wins(lines: Sequence[str], seat: int) -> list[str]:
     return [write_position(table) for table in thrown if only_winning_move(table)]
 
 
-def _is_seen(table: Table, winning: Move, sight: int) -> bool:
+def _is_seen(table: DiceTable, winning: Move, sight: int) -> bool:
     best = prospect(table, winning, sight)
     return all(prospect(table, move, sight) < best for move in legal_moves(table) if move != winning)
 
 
-def _positions_from_play(rng: Random) -> Iterator[Table]:
+def _positions_from_play(rng: Random) -> Iterator[DiceTable]:
     while True:
         table = roll(MOST_DICE, rng)
         while outcome(table) is None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from server.games.flip.dice import Dice
 from server.games.flip.rules import outcome, step, takes_for
-from server.games.flip.table import Flip, Move, Play, Table, Take
+from server.games.flip.table import DiceTable, Flip, Move, Play, Take
 from server.games.flip.transcript import Step
 
 
@@ -56,7 +56,7 @@ def caption(moment: Step, sides: Sides) -> str:
     return f"{side.name} {deed}."
 
 
-def effect(table: Table, move: Move, mover: Side = YOU, other: Side = THEY) -> str:
+def effect(table: DiceTable, move: Move, mover: Side = YOU, other: Side = THEY) -> str:
     """What a move does, to follow "it" or "which"."""
     if isinstance(move, Flip):
         return _effect_of_flip(table, move, mover)
@@ -65,7 +65,7 @@ def effect(table: Table, move: Move, mover: Side = YOU, other: Side = THEY) -> s
     return _effect_of_take(table, move, mover, other)
 
 
-def _effect_of_flip(table: Table, move: Flip, mover: Side) -> str:
+def _effect_of_flip(table: DiceTable, move: Flip, mover: Side) -> str:
     face = 7 - move.face
     turned = f"turns {mover.whose} {move.face} into a locked {face}"
     before, after = _most_change(table.middle, move.face), _most_change(table.middle, face)
@@ -74,7 +74,7 @@ def _effect_of_flip(table: Table, move: Flip, mover: Side) -> str:
     return f"{turned}, worth {_change(after)} instead of {before or 'none'}"
 
 
-def _effect_of_play(table: Table, move: Play, mover: Side, other: Side) -> str:
+def _effect_of_play(table: DiceTable, move: Play, mover: Side, other: Side) -> str:
     if outcome(step(table, move)):
         return f"takes {other.whose} last die with no change to be had"
     unlocks = f"unlocks {mover.whose} dice and " if any(die.locked for die in table.mover.dice) else ""
@@ -82,7 +82,7 @@ def _effect_of_play(table: Table, move: Play, mover: Side, other: Side) -> str:
     return f"{unlocks}gives {other.whom} {change} for {other.whose} {move.face}"
 
 
-def _effect_of_take(table: Table, move: Take, mover: Side, other: Side) -> str:
+def _effect_of_take(table: DiceTable, move: Take, mover: Side, other: Side) -> str:
     if not move.faces:
         return "leaves the middle as it is"
     after = step(table, move)

@@ -8,7 +8,7 @@ from server.games.errors import IllegalMove
 from server.games.flip.dice import Player
 from server.games.flip.notation import NotationError, read_move, read_position, write_position
 from server.games.flip.rules import first_to_move, judge, outcome, step
-from server.games.flip.table import Move, Table
+from server.games.flip.table import DiceTable, Move
 from server.games.flip.transcript.record import GameRecord, Scores, Transcript, scores_after
 from server.games.flip.transcript.writing import SEATS, VERSION
 
@@ -145,7 +145,7 @@ def _read_games(reader: _Reader, target: int) -> tuple[tuple[GameRecord, ...], S
     return tuple(games), scores
 
 
-def _read_opening(reader: _Reader, first: int, position: str) -> Table:
+def _read_opening(reader: _Reader, first: int, position: str) -> DiceTable:
     if len(position) > _LONGEST_POSITION:
         raise reader.error(f"a position of {len(position):,} characters is too long for any game")
     try:
@@ -158,10 +158,10 @@ def _read_opening(reader: _Reader, first: int, position: str) -> Table:
     if first_to_move(mover, other) != 0:
         raise reader.error(f"the lower total starts, and {mover.total()} is not lower than {other.total()}")
     hands = (mover, other) if first == 0 else (other, mover)
-    return Table((Player(0, dice=hands[0]), Player(1, dice=hands[1])), first)
+    return DiceTable((Player(0, dice=hands[0]), Player(1, dice=hands[1])), first)
 
 
-def _read_moves(reader: _Reader, table: Table) -> tuple[tuple[Move, ...], Table]:
+def _read_moves(reader: _Reader, table: DiceTable) -> tuple[tuple[Move, ...], DiceTable]:
     moves: list[Move] = []
     while found := reader.accept(_MOVE):
         written = clean(found[0])[:40]
@@ -177,7 +177,7 @@ def _read_moves(reader: _Reader, table: Table) -> tuple[tuple[Move, ...], Table]
     return tuple(moves), table
 
 
-def _check_score(reader: _Reader, table: Table, scores: Scores) -> None:
+def _check_score(reader: _Reader, table: DiceTable, scores: Scores) -> None:
     found, win = reader.accept(_SCORE), outcome(table)
     if found is None:
         return

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from server.games.flip.dice import Player
 from server.games.flip.rules import outcome, step
-from server.games.flip.table import Move, Table
+from server.games.flip.table import DiceTable, Move
 
 Scores = tuple[int, int]
 
 
 class GameRecord(Struct, frozen=True):
-    opening: Table  # its scores are ignored
+    opening: DiceTable  # its scores are ignored
     moves: tuple[Move, ...] = ()
 
 
@@ -29,7 +29,7 @@ class Step(Struct, frozen=True):
     """A moment of a match, and the move that led to it. An opening has no seat and no move."""
 
     game: int  # counted from 1
-    table: Table
+    table: DiceTable
     seat: int | None = None
     move: Move | None = None
 
@@ -46,12 +46,12 @@ def steps(transcript: Transcript) -> Iterator[Step]:
             yield Step(number, _with_scores(table, scores), seat, move)
 
 
-def _with_scores(table: Table, scores: Scores) -> Table:
+def _with_scores(table: DiceTable, scores: Scores) -> DiceTable:
     one, another = (Player(player.id, scores[player.id], player.dice) for player in table.players)
     return replace(table, players=(one, another))
 
 
-def scores_after(table: Table, scores: Scores) -> Scores:
+def scores_after(table: DiceTable, scores: Scores) -> Scores:
     win = outcome(table)
     if win is None:
         return scores
