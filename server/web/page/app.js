@@ -222,6 +222,7 @@ export class App {
     const route = this.route;
     this.turnedAway = this.preview = null;
     keepNote();
+    if (this.room) this.#noteWhatIsSeen(this.room);
     this.complain(this.navigation.dialog ? this.problem : ""); // A dialog stays open through a reconnect.
     this.company.follow(!route.code && !route.learn);
     if (route.learn) return this.listings.stop();

@@ -87,6 +87,23 @@ async def test_another_match_has_a_lasting_sign_for_your_turn_and_for_its_end(st
     assert page.url == home(page)
 
 
+async def test_an_end_that_was_looked_at_on_a_slow_link_has_been_seen(stage):
+    proxy = await stage.keep(Proxy({"/": (await stage.serve()).port}))
+    page, grace = await stage.match(url=stage.new_url(proxy.port))
+    await page.goto(f"{home(page)}#")
+    await expect(button(page, "Your turn vs Grace")).to_be_visible()
+    await grace.send("resign")
+    await expect(button(page, "You won vs Grace")).to_be_visible()
+    proxy.websockets[-1].flowing.clear()
+
+    await press(page, "You won vs Grace")
+    await sees(page, "You win the match")
+    await press(page, "Lobby")
+
+    await sees(page, "Flip yours. Play theirs.")
+    await expect(page.locator(".call")).to_be_hidden()
+
+
 async def test_an_end_that_only_a_hidden_tab_shows_has_its_sign_in_the_other_tabs(stage):
     await stage.serve()
     table, grace = await stage.match()
