@@ -8,6 +8,12 @@ from hypothesis import HealthCheck, settings
 from server.app import running_server
 from server.lab.pool import BotPool
 from server.settings import Settings
+from tests.harness import ROOT
+
+LONG_JOURNEYS = [ROOT / "tests" / "journeys" / folder for folder in ("browser", "cluster")]
+
+# The tests start hundreds of processes, each of which would otherwise compile the source afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded",
@@ -18,6 +24,19 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="add the journeys through browsers and clusters")
+
+
+def pytest_report_header(config):
+    return [] if config.getoption("all") else ["--all adds the journeys through browsers and clusters"]
+
+
+def pytest_ignore_collect(collection_path, config):
+    """pytest does not ask about a path that is named on the command line."""
+    return True if collection_path in LONG_JOURNEYS and not config.getoption("all") else None
 
 
 @pytest.hookimpl(wrapper=True)
