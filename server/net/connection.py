@@ -12,7 +12,7 @@ from protocol.errors import Code, Refusal
 from server.hub.client import POLICY_VIOLATION, Client
 from server.net import http
 from server.net.admission import Admission
-from server.net.frames import BINARY, CLOSE, PING, PONG, TEXT, BadFrame, FrameReader, write_frame
+from server.net.frames import BINARY, CLOSE, PING, PONG, TEXT, BadFrame, FrameReader, frame_header
 
 _MOST_UNANSWERED = 32
 _FRAMES_AT_ONCE = 4
@@ -105,12 +105,12 @@ class Connection(asyncio.Protocol):
 
     def _on_control(self, opcode: int, payload: bytes) -> None:
         if opcode == CLOSE:
-            self._send(CLOSE, payload)
+            self.write(payload, CLOSE)
             self._hang_up()
         elif opcode == PING and self._transport.get_write_buffer_size() > 64 * _BUFFERED_BYTES:
             self.drop("not reading")
         elif opcode == PING:
-            self._send(PONG, payload)
+            self.write(payload, PONG)
 
     def _pause(self) -> None:
         if not (self._closing or self._transport.is_closing()):
@@ -131,16 +131,12 @@ class Connection(asyncio.Protocol):
         if self._client:
             self._client.outbox.resume()
 
-    def write(self, message: bytes) -> None:
+    def write(self, message: bytes, opcode: int = TEXT) -> None:
         if not (self._closing or self._transport.is_closing()):
-            self._transport.write(write_frame(TEXT, message))
-
-    def _send(self, opcode: int, payload: bytes) -> None:
-        if not (self._closing or self._transport.is_closing()):
-            self._transport.write(write_frame(opcode, payload))
+            self._transport.write(frame_header(opcode, len(message)) + message)
 
     def close(self, code: int, reason: str) -> None:
-        self._send(CLOSE, code.to_bytes(2) + reason.encode())
+        self.write(code.to_bytes(2) + reason.encode(), CLOSE)
         self._hang_up()
 
     def drop(self, why: str) -> None:
@@ -191,5 +187,5 @@ class Connection(asyncio.Protocol):
             self.close(CloseCode.INTERNAL_ERROR, "no answer to a ping")
         else:
             self._pinged = True
-            self._send(PING, b"")
+            self.write(b"", PING)
             self._after(self._admission.settings.ping_interval, self._keep_alive)

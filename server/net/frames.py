@@ -4,7 +4,8 @@ The parser of `websockets` costs a tenth of a move, and refuses a close between 
 this one to it in everything else.
 """
 
-from struct import Struct
+from functools import lru_cache
+from struct import pack
 
 from websockets.frames import CloseCode
 
@@ -16,20 +17,19 @@ _FINAL, _RESERVED, _OPCODE = 0x80, 0x70, 0x0F  # in the first byte
 _MASKED, _LENGTH = 0x80, 0x7F  # in the second
 _TWO_BYTES, _EIGHT_BYTES = 126, 127  # as a length, these say that the real one follows
 _SENDABLE_CODES = range(1000, 1004), range(1007, 1015), range(3000, 5000)
-_medium_header, _long_header = Struct("!BBH").pack, Struct("!BBQ").pack
 
 
 class BadFrame(Exception):
     """The connection must close, with this code and reason."""
 
 
-def write_frame(opcode: int, payload: bytes) -> bytes:
-    size = len(payload)
+@lru_cache(1024)
+def frame_header(opcode: int, size: int) -> bytes:
     if size < _TWO_BYTES:
-        return bytes((_FINAL | opcode, size)) + payload
+        return pack("!BB", _FINAL | opcode, size)
     if size < 2**16:
-        return _medium_header(_FINAL | opcode, _TWO_BYTES, size) + payload
-    return _long_header(_FINAL | opcode, _EIGHT_BYTES, size) + payload
+        return pack("!BBH", _FINAL | opcode, _TWO_BYTES, size)
+    return pack("!BBQ", _FINAL | opcode, _EIGHT_BYTES, size)
 
 
 class FrameReader:
@@ -69,16 +69,18 @@ class FrameReader:
         payload = (int.from_bytes(data[mask_at + 4 : end]) ^ int.from_bytes(mask)).to_bytes(size)
         if opcode > BINARY:
             return _control(opcode, payload, bool(first & _FINAL))
-        if (opcode == CONTINUATION) == (self._opcode == CONTINUATION):
-            raise BadFrame(CloseCode.PROTOCOL_ERROR, "fragments are out of order")
-        opcode, payload = opcode or self._opcode, self._fragments + payload
-        if not first & _FINAL:
-            self._opcode, self._fragments = opcode, payload
-            return CONTINUATION, b""
-        self._opcode, self._fragments = CONTINUATION, b""
+        if self._opcode or not (opcode and first & _FINAL):
+            opcode, payload = self._add_fragment(opcode, payload, bool(first & _FINAL))
         if opcode == TEXT and not payload.isascii():
             _check_text(payload)
         return opcode, payload
+
+    def _add_fragment(self, opcode: int, payload: bytes, is_final: bool) -> tuple[int, bytes]:
+        if (opcode == CONTINUATION) == (self._opcode == CONTINUATION):
+            raise BadFrame(CloseCode.PROTOCOL_ERROR, "fragments are out of order")
+        so_far, nothing = (opcode or self._opcode, self._fragments + payload), (CONTINUATION, b"")
+        self._opcode, self._fragments = nothing if is_final else so_far
+        return so_far if is_final else nothing
 
 
 def _control(opcode: int, payload: bytes, is_final: bool) -> tuple[int, bytes]:

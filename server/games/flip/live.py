@@ -1,5 +1,6 @@
 """Flip as a room plays it: turns, games to a target, and the snapshot."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from random import Random
@@ -143,17 +144,9 @@ def _encoded(hand_codes: bytes) -> msgspec.Raw:
 
 
 def _change(table: DiceTable) -> list[msgspec.Raw]:
-    offers = _change_for(table.middle.codes)
-    if table.played:
-        return [offers[table.played]]
-    return [*{face: offers[face] for face in table.players[1 - table.to_act].dice.faces()}.values()]
-
-
-@lru_cache(4096)
-def _change_for(middle_codes: bytes) -> dict[int, msgspec.Raw]:
-    """By the face played. Equal offers are one object, as there are few of them and many middles."""
-    middle = Dice(middle_codes)
-    return {face: _offer(face, tuple(die for die in middle.faces() if die < face)) for face in range(1, 7)}
+    middle = table.middle.faces()
+    faces = (table.played,) if table.played else dict.fromkeys(table.other.dice.faces())
+    return [_offer(face, middle[: bisect_left(middle, face)]) for face in faces]
 
 
 @lru_cache(4096)

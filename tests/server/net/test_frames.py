@@ -51,7 +51,9 @@ def theirs(data):
 def test_frames_of_every_length_are_read_and_written_as_the_library_does(size):
     payload = bytes(index % 127 for index in range(size))
 
-    assert frames.write_frame(frames.TEXT, payload) == Frame(Opcode.TEXT, payload).serialize(mask=False)
+    header = frames.frame_header(frames.TEXT, len(payload))
+
+    assert header + payload == Frame(Opcode.TEXT, payload).serialize(mask=False)
     assert ours([masked(Opcode.TEXT, payload)]) == theirs(masked(Opcode.TEXT, payload))
 
 
