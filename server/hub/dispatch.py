@@ -43,7 +43,7 @@ class Conversation:
         elif len(self._client.inbox.messages) > _BACKLOG:
             self._hub.tasks.loop.call_later(REST_SECONDS, self._begin)
         else:
-            self._hub.tasks.loop.call_soon(self._begin)
+            self._hub.tasks.soon(self._begin)
 
     def _begin(self, _: object = None) -> None:
         hub, client = self._hub, self._client

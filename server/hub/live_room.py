@@ -48,9 +48,7 @@ class RoomDependencies:
     rng: Random
     tasks: Tasks
     subscribers: list[Subscriber] = field(default_factory=list)
-    subscribers_to_play: list[Subscriber] = field(
-        default_factory=list
-    )  # those of them that mere moves concern
+    subscribers_to_play: list[Subscriber] = field(default_factory=list)  # those that mere moves concern
 
 
 class _Submission(Struct):
@@ -123,13 +121,17 @@ class LiveRoom:
         if first.entering and store.shared and not overdue:
             # With their presence, or other servers would see them sit down offline.
             item.arrivals = tuple(it.player for it in first.entering if not (it.gone or it.away))
-        store.append(item).add_done_callback(partial(self._committed, change.room, item, overdue is None))
+        store.append(item, partial(self._committed, change.room, item, overdue is None))
         return True
 
-    def _committed(self, room: AnyRoom, item: Append, is_own: bool, commit: asyncio.Future[bool]) -> None:
+    def _committed(
+        self, room: AnyRoom, item: Append, is_own: bool, kept: bool, failure: Exception | None
+    ) -> None:
         first = self._queue[0]
         try:
-            if commit.result():
+            if failure:
+                self._finish(failure)
+            elif kept:
                 self._indexed_due = self._indexed_due if item.due is None else item.due
                 self._unsaved = 0 if item.checkpoint else self._unsaved + len(item.entry)
                 self._rating_changes = item.result.rating_changes if item.result else self._rating_changes

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from server.store.database import Answer, Database
 
 Item = TypeVar("Item")
-Done = Callable[[Any, Exception | None], None]
+Done = Callable[[Any, Exception | None], None]  # given the answer, or why there is none
 
 # Keeps a statement within SQLite's limit on values, and an announcement within PostgreSQL's on size.
 LARGEST_BATCH = 300
@@ -27,34 +27,37 @@ class Batcher(Generic[Item, Answer]):
         self._work = work
         self._loop = asyncio.get_running_loop()
         self._items: list[Item] = []
-        self._futures: list[asyncio.Future[Answer]] = []
+        self._waiting: list[Done] = []
         self._busy = False
 
-    def add(self, item: Item) -> asyncio.Future[Answer]:
-        future: asyncio.Future[Answer] = self._loop.create_future()
+    def add(self, item: Item, done: Done) -> None:
+        """`done` must not raise, as the rest of the batch waits behind it."""
         self._items.append(item)
-        self._futures.append(future)
+        self._waiting.append(done)
         if not self._busy:
             self._busy = True
             self._loop.call_soon(self._start)
-        return future
 
     def refuse_waiting(self, error: Exception) -> None:
         """All but the batch that the database already has."""
-        futures, self._futures, self._items = self._futures, [], []
-        for future in futures:
-            resolve(future, None, error)
+        waiting, self._waiting, self._items = self._waiting, [], []
+        for done in waiting:
+            done(None, error)
 
     def _start(self) -> None:
         items, self._items = self._items[:LARGEST_BATCH], self._items[LARGEST_BATCH:]
-        futures, self._futures = self._futures[:LARGEST_BATCH], self._futures[LARGEST_BATCH:]
+        waiting, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
         self._busy = bool(items)
         if items:
-            self._submit(lambda database: self._work(database, items), partial(self._finish, futures))
+            self._submit(lambda database: self._work(database, items), partial(self._answered, waiting))
 
-    def _finish(self, futures: list[asyncio.Future[Answer]], answers: Any, error: Exception | None) -> None:
-        for index, future in enumerate(futures):
-            resolve(future, None if error else answers[index], error)
+    def _answered(self, waiting: list[Done], answers: Any, error: Exception | None) -> None:
+        # A turn later, or it would overtake the tasks that earlier answers of the database have woken.
+        self._loop.call_soon(self._finish, waiting, answers, error)
+
+    def _finish(self, waiting: list[Done], answers: Any, error: Exception | None) -> None:
+        for index, done in enumerate(waiting):
+            done(None if error else answers[index], error)
         self._start_after(_TURNS_BETWEEN_BATCHES)
 
     def _start_after(self, turns: int) -> None:

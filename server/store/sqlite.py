@@ -200,9 +200,7 @@ class SqliteDatabase(Database):
     def beat(self, attended: bool) -> Beat:
         self.file_entries()
         with self.transaction():
-            self.execute(
-                "DELETE FROM counters WHERE 0"
-            )  # takes the lock that a move needs, and writes nothing
+            self.execute("DELETE FROM counters WHERE 0")  # takes a move's lock, and writes nothing
             now = time.monotonic()
             gap = now - self._beat_at
             served = self._served + (gap if gap <= LONGEST_BEAT else 0)

@@ -1,6 +1,7 @@
 """The way of a request and of a change, with no socket."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
@@ -10,6 +11,7 @@ from server.lab.opponents import OPPONENTS
 from server.store import log, pruning
 from tests.harness import eventually
 from tests.server.hub.support import Caller, bare_hub, seated_pair
+from tests.server.store.support import appending
 from tests.server.support import flip, north_first
 
 
@@ -92,9 +94,9 @@ async def test_a_rematch_that_loses_a_race_is_paid_for_once_and_comes_before_its
     await north.ask(type="rematch", room=room)
     append, charge, charged = hub.store.append, hub.allowances.charge, []
 
-    def lose_once(_):
+    def lose_once(_, done):
         hub.store.append = append
-        return asyncio.ensure_future(asyncio.sleep(0, False))
+        hub.tasks.loop.call_soon(done, False, None)
 
     hub.store.append = lose_once
     monkeypatch.setattr(hub.allowances, "charge", lambda *it: (charged.append(it[0]), charge(*it)))
@@ -116,13 +118,13 @@ async def test_a_hello_that_overlaps_a_rematch_finds_the_new_room(hub, turns_lat
             await asyncio.sleep(0)
         again.send(type="hello", protocol=1, name="north", token=north.welcome["token"])
 
-    async def append_late(item):
+    async def append_late(item, done):
         hub.store.append, hello = append, asyncio.create_task(say_hello())
         if turns_later == 0:
             await eventually(lambda: again.heard)  # welcomed with no rooms, as the commit is still to come
-        return (await asyncio.gather(append(item), hello))[0]
+        done((await asyncio.gather(appending(append, item), hello))[0], None)
 
-    hub.store.append = lambda item: asyncio.create_task(append_late(item))
+    hub.store.append = lambda *given: hub.tasks.start(append_late(*given))
     await south.ask(type="rematch", room=room)
 
     (new,) = {it["room"] for it in south.states()} - {room}
@@ -200,13 +202,7 @@ async def test_a_host_who_comes_back_sees_the_match_begin_before_done(hub, monke
     room = (await host.ask(type="create", game="flip", private=True))[0]["room"]
     await host.ask(type="set_away", away=True)
     assert (await friend.ask(type="join", room=room))[0]["awaiting"] == 0
-    append = hub.store.append
-
-    async def slow_append(item):
-        await asyncio.sleep(0.1)
-        return await append(item)
-
-    monkeypatch.setattr(hub.store, "append", lambda item: hub.tasks.start(slow_append(item)))
+    monkeypatch.setattr(hub.store, "append", partial(hub.tasks.loop.call_later, 0.1, hub.store.append))
 
     if comes_back_by == "hello":
         again = {"protocol": 1, "name": "north", "token": host.welcome["token"], "shared": True}
