@@ -6,6 +6,7 @@ import sys
 import textwrap
 
 from protocol.errors import CommandError
+from protocol.text import as_typed_plainly
 from server.command_line import Parser, one_line_errors
 from server.games.flip.notation import NotationError, read_position, write_position
 from server.games.flip.table import DiceTable
@@ -68,7 +69,7 @@ def _shielded(arguments: list[str]) -> list[str]:
 
 def _read(text: str) -> DiceTable:
     try:
-        table = read_position(text)
+        table = read_position(as_typed_plainly(text))
         require_moves(table)
         require_solvable(table)
     except (NotationError, Unsolvable) as error:

@@ -127,6 +127,10 @@ def test_the_command_shows_a_person_what_the_documentation_shows():
     assert shown in (ROOT / "docs" / "solver.md").read_text(encoding="utf-8")
 
 
+def test_the_command_reads_digits_of_any_width_and_script():
+    assert json.loads(flip_solve("--json", "１／٦／12／２").stdout)["position"] == "1/6/12/2"
+
+
 def test_the_command_starts_without_the_slow_imports():
     result = flip_solve("--best", "--json", "44/144/11124", flags=["-X", "importtime"])
 
