@@ -15,7 +15,7 @@ from client.net.channel import Channel, Refused, move_request
 from client.net.conversation import OVERTAKEN, PASSING_TROUBLE, Conversation
 from client.net.dial import dial, tls_context
 from client.net.events import Event, Fatal, Online
-from client.net.socket_channel import SocketChannel, greeting
+from client.net.socket_channel import ANSWER_SECONDS, SocketChannel, greeting
 from protocol.codec import describe
 from protocol.errors import CommandError
 from protocol.flip import FlipGame, FlipOptions, ListedMove, ReadyMove
@@ -29,7 +29,6 @@ Move = ListedMove
 Choose = Callable[[Game], Move | Awaitable[Move]]
 
 _RETRY_SECONDS = 1.0
-_TRANSCRIPT_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -131,9 +130,9 @@ class Bot:
         raise FlipError(f"The seat in room {room} is gone.")
 
     async def _transcript(self, room: str) -> str | None:
-        """A result does not wait for a server that refuses, or has gone."""
+        """A busy server has as long as for any answer. One that refuses, or has gone, costs no result."""
         with suppress(Refused, TimeoutError):
-            async with asyncio.timeout(_TRANSCRIPT_SECONDS):
+            async with asyncio.timeout(ANSWER_SECONDS):
                 lines = (await self._channel.ask(GetTranscript(room=room), Transcript)).lines
                 return "".join(f"{line}\n" for line in lines)
         return None
