@@ -58,8 +58,9 @@ class Trial:
     def report(self, kills):
         matches = self.finished
         returns = sum(player.returns for match in matches for player in match.players)
+        moves = sum(match.step_at(match.seq) - 2 for match in matches)
         print(f"{kills} kills over {len(self.live)} live matches, and {returns:,} reconnections")
-        print(f"{sum(match.seq - 2 for match in matches):,} moves seen, and none lost or doubled")
+        print(f"{moves:,} moves seen, and none lost or doubled")
         print(f"{len(matches)} matches finished, each equal to its replay")
 
 

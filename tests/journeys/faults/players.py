@@ -27,6 +27,7 @@ class WitnessedMatch:
         self.opened = asyncio.Event()
         self.games = {}  # by seq, as they were seen
         self.moves = {}  # by the seq that they answered
+        self._present = set()  # the seqs at which the game was seen to await nobody
         self.players = [Player(self, seat, Random(f"{seed}/{seat}")) for seat in (0, 1)]
 
     @property
@@ -45,22 +46,32 @@ class WitnessedMatch:
 
     def witness(self, state):
         assert self.games.setdefault(state["seq"], state["game"]) == state["game"], "history was rewritten"
+        if state["game"] and state.get("awaiting") is None:
+            self._present.add(state["seq"])
+
+    def step_at(self, seq):
+        """A player who was away when the match began takes a seq to arrive, unless they arrive by moving."""
+        first = min(self._present)
+        stood_still = first > 2 and self.games.get(first - 1, self.games[first]) == self.games[first]
+        return seq - (stood_still and seq >= first)
 
     def _check_replay(self, transcript):
         """Reading a transcript judges every move again, by the rules alone."""
         seq, replayed = 1, {}
+        moves = {self.step_at(answered): move for answered, move in self.moves.items()}
         for step in steps(transcript):
             if step.move is None and step.game > 1:
                 seq += 1  # the first `ready`, which leaves the dice as they were
                 replayed[seq] = replayed[seq - 1]
             elif step.move is not None:
-                assert _spelled(self.moves[seq]) == str(step.move), f"move {seq} is not the one sent"
+                assert _spelled(moves[seq]) == str(step.move), f"move {seq} is not the one sent"
             seq += 1
             replayed[seq] = _dice_of(step.table)
-        assert seq == self.seq, "a move was lost, or landed twice"
+        assert seq == self.step_at(self.seq), "a move was lost, or landed twice"
         for seen, game in self.games.items():
-            assert game is None or replayed[seen] == (game["hands"], game["middle"], game["scores"])
-        assert (transcript.winner, transcript.reason) == (self.games[seq]["winner"], "points")
+            if game:
+                assert replayed[self.step_at(seen)] == (game["hands"], game["middle"], game["scores"])
+        assert (transcript.winner, transcript.reason) == (self.games[self.seq]["winner"], "points")
 
 
 def _dice_of(table):
@@ -143,14 +154,14 @@ class Player:
         assert state["seats"][self.seat]["player"] == self.id
         if state["status"] == "finished":
             await wire.send(type="get_transcript", room=room)
-        elif (decision := self._decision_owed(seq, game)) and decision != self._answered:
+        elif (decision := self._decision_owed(game)) and decision != self._answered:
             await asyncio.sleep(self.rng.uniform(0, self.match.pause))
             move = self.match.moves[seq] = self.rng.choice(game["legal"])
             self._answered = decision
             self._last_move = {"type": "move", "room": room, "seq": seq, "move": move}
             await wire.send(**self._last_move)
 
-    def _decision_owed(self, seq, game):
+    def _decision_owed(self, game):
         if game and game["phase"] == "game_over":
             return None if game["ready"][self.seat] else ("ready", game["number"])
-        return seq if game and game["to_act"] == self.seat else None
+        return game if game and game["to_act"] == self.seat else None

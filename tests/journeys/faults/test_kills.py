@@ -51,6 +51,18 @@ async def test_every_pairing_and_point_of_a_tournament_lands_once(tmp_path):
     assert "fault" not in server.log().replace(str(tmp_path), "")
 
 
+async def test_a_match_that_began_while_its_host_was_away_equals_its_replay(tmp_path):
+    async with running(tmp_path) as server:
+        match = WitnessedMatch(server.url, seed=0, target=1)
+        for seq, player in enumerate(match.players, 1):
+            visit = asyncio.create_task(player.play())
+            await eventually(lambda seq=seq: match.seq >= seq)
+            visit.cancel()
+            await asyncio.wait([visit])
+        await match.play()
+    assert match.step_at(match.seq) == match.seq - 1
+
+
 async def test_the_players_would_notice_a_lost_move(tmp_path):
     async with running(tmp_path) as server:
         match = WitnessedMatch(server.url, seed=0, pause=0.01)
