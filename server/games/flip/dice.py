@@ -6,6 +6,10 @@ from random import Random
 from msgspec import Struct
 
 
+def opposite(face: int) -> int:
+    return 7 - face
+
+
 class Die(Struct, frozen=True, order=True, gc=False):
     face: int
     locked: bool = False
@@ -64,7 +68,7 @@ class Dice(Struct, frozen=True, gc=False):
     def flip(self, face: int) -> "Dice":
         """Turn an unlocked die over, which locks it."""
         codes = list(self.codes)
-        codes[codes.index(2 * face)] = 2 * (7 - face) + 1
+        codes[codes.index(2 * face)] = 2 * opposite(face) + 1
         return Dice(bytes(sorted(codes)))
 
     def unlock_all(self) -> "Dice":

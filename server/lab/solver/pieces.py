@@ -8,7 +8,7 @@ from functools import cache
 from itertools import count
 from typing import TypeVar
 
-from server.games.flip.dice import Dice
+from server.games.flip.dice import Dice, opposite
 from server.games.flip.rules import takes_for
 from server.games.flip.table import DiceTable
 
@@ -84,7 +84,7 @@ class Hand:
         """The hand after each flip, of the lowest die first."""
         if self._flips is None:
             self._flips = [
-                hand_of(_without(self.free, face), _joined(self.locked, (7 - face,)))
+                hand_of(_without(self.free, face), _joined(self.locked, (opposite(face),)))
                 for face in dict.fromkeys(self.free)
             ]
         return self._flips

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from server.games.flip.dice import Dice
+from server.games.flip.dice import Dice, opposite
 from server.games.flip.rules import outcome, step, takes_for
 from server.games.flip.table import DiceTable, Flip, Move, Play, Take
 from server.games.flip.transcript import Step
@@ -45,7 +45,7 @@ def caption(moment: Step, sides: Sides) -> str:
         return f"Game {moment.game}: {sides[after.to_act].name} has the lower total, and starts."
     side, s = sides[seat], sides[seat].verb_ending
     if isinstance(move, Flip):
-        deed = f"flip{s} a {move.face} to a {7 - move.face}"
+        deed = f"flip{s} a {move.face} to a {opposite(move.face)}"
     elif isinstance(move, Play):
         deed = f"play{s} {sides[1 - seat].whose} {move.face}"
     else:
@@ -66,7 +66,7 @@ def effect(table: DiceTable, move: Move, mover: Side = YOU, other: Side = THEY) 
 
 
 def _effect_of_flip(table: DiceTable, move: Flip, mover: Side) -> str:
-    face = 7 - move.face
+    face = opposite(move.face)
     turned = f"turns {mover.whose} {move.face} into a locked {face}"
     before, after = _most_change(table.middle, move.face), _most_change(table.middle, face)
     if before == after:
